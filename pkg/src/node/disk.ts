@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import { basename } from 'node:path';
+import type { Child, Host, Kind } from '../host.js';
+
+const ignoresCase = process.platform === 'darwin' || process.platform === 'win32';
+
+function kindOf(entry: fs.Stats | fs.Dirent | undefined): Kind {
+  if (!entry) return 'missing';
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'other';
+}
+
+/** The machine's own files. It answers at once. */
+export const disk = {
+  kind(path: string): Kind {
+    const kind = kindOf(fs.lstatSync(path, { throwIfNoEntry: false }));
+    const exists = kind === 'file' || kind === 'folder';
+    // Where case is ignored, another spelling of a name acts as a link to the true one.
+    return ignoresCase && exists && basename(fs.realpathSync.native(path)) !== basename(path) ? 'link' : kind;
+  },
+
+  linkTarget(path: string): string {
+    return fs.lstatSync(path).isSymbolicLink() ? fs.readlinkSync(path) : basename(fs.realpathSync.native(path));
+  },
+
+  list(folder: string): Child[] {
+    return fs.readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+  },
+
+  read(path: string, limit: number): Uint8Array {
+    const file = fs.openSync(path, 'r');
+    try {
+      const bytes = Buffer.allocUnsafe(Math.min(fs.fstatSync(file).size, limit + 1));
+      return bytes.subarray(0, fs.readSync(file, bytes));
+    } finally {
+      fs.closeSync(file);
+    }
+  },
+} satisfies Host;

@@ -1,0 +1,112 @@
+import { Core, type CoreHost, type Options } from '../wasm/core.js';
+import type { AssetLoader, Awaitable, Host } from './host.js';
+
+function isPromise<T>(value: Awaitable<T>): value is PromiseLike<T> {
+  return typeof (value as Partial<PromiseLike<T>> | undefined)?.then === 'function';
+}
+
+function cause(error: unknown): string {
+  const { code, message } = (error ?? {}) as { code?: unknown; message?: unknown };
+  return String(code ?? message ?? error);
+}
+
+/** The core and its host. It repeats a question until the host has answered everything that the core asked. */
+export class Session {
+  readonly #core: Core;
+  readonly #awaited = new Map<string, PromiseLike<unknown>>();
+  readonly #arrived = new Map<string, unknown>();
+  #wasPutOff = false;
+
+  constructor(host: Host, loadAsset: AssetLoader, options: Options) {
+    const coreHost: CoreHost = {
+      kind: (path) =>
+        this.#answer(
+          'kind',
+          path,
+          () => host.kind(path),
+          () => 'missing',
+        ),
+      linkTarget: (path) =>
+        this.#answer(
+          'link',
+          path,
+          () => host.linkTarget?.(path) ?? path,
+          () => path,
+        ),
+      list: (folder) =>
+        this.#answer(
+          'list',
+          folder,
+          () => host.list(folder),
+          () => [],
+        )
+          ?.map((child) => `${child.kind}/${child.name}`)
+          .join('/'),
+      read: (path, limit) => this.#answer<Uint8Array | string>('read', path, () => host.read(path, limit), cause),
+      asset: (name) => this.#answer<Uint8Array | string>('asset', name, () => loadAsset(name), cause),
+    };
+    this.#core = new Core(coreHost, options);
+  }
+
+  /** `question` may run several times, so it must have no other effect than on the core. */
+  async ask<T>(question: (core: Core) => T): Promise<T> {
+    for (;;) {
+      const attempt = this.#attempt(question);
+      if (attempt) return attempt.answer;
+      await Promise.all(this.#awaited.values());
+    }
+  }
+
+  /** For a host that answers at once. */
+  askNow<T>(question: (core: Core) => T): T {
+    const attempt = this.#attempt(question);
+    if (!attempt) throw new Error('This host answers with promises, so the question must be awaited.');
+    return attempt.answer;
+  }
+
+  dispose(): void {
+    this.#core.free();
+  }
+
+  #attempt<T>(question: (core: Core) => T): { answer: T } | undefined {
+    this.#wasPutOff = false;
+    try {
+      const answer = question(this.#core);
+      if (this.#wasPutOff) return undefined;
+      if (this.#awaited.size === 0) this.#arrived.clear();
+      return { answer };
+    } catch (error) {
+      // A refusal may only mean that a file had not arrived.
+      if (this.#wasPutOff && !(error instanceof WebAssembly.RuntimeError)) return undefined;
+      throw error;
+    }
+  }
+
+  #answer<T>(verb: string, path: string, get: () => Awaitable<T>, onError: (error: unknown) => T): T | undefined {
+    const key = `${verb} ${path}`;
+    if (this.#arrived.has(key)) {
+      const answer = this.#arrived.get(key) as T;
+      this.#arrived.delete(key);
+      return answer;
+    }
+    if (!this.#awaited.has(key)) {
+      let answer: Awaitable<T>;
+      try {
+        answer = get();
+      } catch (error) {
+        return onError(error);
+      }
+      if (!isPromise(answer)) return answer;
+      const arrive = (value: T): void => {
+        this.#awaited.delete(key);
+        this.#arrived.set(key, value);
+      };
+      this.#awaited.set(
+        key,
+        answer.then(arrive, (error) => arrive(onError(error))),
+      );
+    }
+    this.#wasPutOff = true;
+    return undefined;
+  }
+}

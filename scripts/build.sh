@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Builds the package and the extension. With --dev: quickly, unoptimized, and without the extension.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/toolchain.sh
+
+if [ "${1:-}" = --dev ]; then
+  cargo build --lib --target $WASM_TARGET
+  module=debug
+else
+  # Keeps the builder's own paths out of panic messages.
+  remap="target.$WASM_TARGET.rustflags=['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo']"
+  cargo build --lib --locked --release --target $WASM_TARGET --config "$remap"
+  module=release
+  strip=(--remove-name-section --remove-producers-section)
+fi
+wasm-bindgen --target web --omit-default-module-path ${strip[@]+"${strip[@]}"} --out-dir pkg/wasm --out-name core \
+  "${CARGO_TARGET_DIR:-target}/$WASM_TARGET/$module/context_diet.wasm"
+bash scripts/build-assets.sh
+
+for_node=(--bundle --platform=node --format=cjs --target=node20 --log-level=warning)
+esbuild pkg/src/cli/main.ts "${for_node[@]}" --external:./server.cjs --banner:js='#!/usr/bin/env node' \
+  --outfile=pkg/dist/cli.cjs
+chmod +x pkg/dist/cli.cjs
+bash scripts/build-editor.sh "$@"

@@ -1,0 +1,5 @@
+//! Actions on duplicates.
+
+use super::Action;
+
+pub static ACTIONS: &[&Action] = &[];

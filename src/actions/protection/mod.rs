@@ -1,0 +1,5 @@
+//! Actions on protected rules.
+
+use super::Action;
+
+pub static ACTIONS: &[&Action] = &[];

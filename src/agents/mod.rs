@@ -1,0 +1,44 @@
+//! Each agent's habits. Nothing outside this module knows them.
+
+mod claude_code;
+mod loader;
+
+pub use loader::{Environment, Loader};
+
+use crate::tokens::Family;
+
+pub static AGENTS: &[&Agent] = &[&claude_code::AGENT];
+
+pub struct Agent {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// The tokenizer when its settings name no model.
+    pub family: Family,
+    /// Whether files or settings particular to it are present in the project.
+    pub is_used_in_project: fn(&Loader) -> bool,
+    /// The same, in the user's own folders.
+    pub is_used_by_user: fn(&Loader) -> bool,
+    pub load: fn(&mut Loader),
+    pub abilities: Abilities,
+}
+
+/// What an edit may count on. Folders are relative to the one the agent starts in.
+pub struct Abilities {
+    pub expands_imports: bool,
+    pub strips_comments: bool,
+    /// Where it finds Markdown rules scoped by a `paths` list in their front matter.
+    pub scoped_rule_folders: &'static [&'static str],
+    /// Where it finds `<name>/SKILL.md`.
+    pub skill_folders: &'static [&'static str],
+    /// Names of its files that only people edit.
+    pub human_only: &'static [&'static str],
+}
+
+pub fn by_id(id: &str) -> Option<&'static Agent> {
+    AGENTS.iter().copied().find(|agent| agent.id == id)
+}
+
+/// "Claude Code" for `claude-code`.
+pub fn name(id: &str) -> &str {
+    by_id(id).map_or(id, |agent| agent.name)
+}

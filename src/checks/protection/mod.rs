@@ -1,0 +1,5 @@
+//! Checks on protected rules.
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[];

@@ -1,0 +1,1 @@
+//! Text that one agent gets twice.

@@ -1,0 +1,1 @@
+//! Protected rules that reached an agent before and no longer do.

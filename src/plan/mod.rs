@@ -1,0 +1,1 @@
+//! The keep, demote or delete proposal.

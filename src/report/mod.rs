@@ -1,0 +1,1 @@
+//! What is resident, ranked by cost.

@@ -1,0 +1,62 @@
+//! The boundary with JavaScript: conversions only. Each file adds one area's methods to [`Core`].
+
+mod checks;
+mod editor;
+mod host;
+mod payload;
+mod plan;
+mod protection;
+mod report;
+mod usage;
+
+use crate::workspace::{Options, Workspace};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Core {
+    workspace: Workspace,
+}
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: host::CoreHost, options: Ts<Options>) -> Result<Core, JsError> {
+        Ok(Self { workspace: Workspace::new(Box::new(host), options.to_rust()?).map_err(refused)? })
+    }
+
+    pub fn choose(&mut self, agents: Vec<String>, tokenizer: Option<String>) -> Result<(), JsError> {
+        self.workspace.choose(&agents, tokenizer.as_deref()).map_err(refused)
+    }
+
+    #[wasm_bindgen(js_name = setText)]
+    pub fn set_text(&self, path: &str, text: String) {
+        self.workspace.set_text(path, text);
+    }
+
+    pub fn close(&self, path: &str) {
+        self.workspace.close(path);
+    }
+
+    #[wasm_bindgen(js_name = changedOnDisk)]
+    pub fn changed_on_disk(&self, path: &str) {
+        self.workspace.changed_on_disk(path);
+    }
+}
+
+/// A message for the user, thrown as an `Error`.
+fn refused(message: impl std::fmt::Display) -> JsError {
+    JsError::new(&message.to_string())
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    fn console_error(message: &str);
+}
+
+/// A panic traps with no word of its cause, so say it first.
+#[wasm_bindgen(start)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| console_error(&panic.to_string())));
+}

@@ -1,0 +1,110 @@
+//! The one stateful object: it takes changes to files, and hands out the current [`Project`].
+
+use crate::agents::{self, AGENTS, Environment};
+use crate::document::Document;
+use crate::files::{Files, Host};
+use crate::path;
+use crate::project::{Choices, Project};
+use crate::tokens::Family;
+use serde::Deserialize;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use tsify::Tsify;
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    /// The absolute path of the folder that the agent starts in.
+    pub folder: String,
+    /// The absolute path of the user's home folder.
+    pub home: String,
+    /// Environment variables, such as `CLAUDE_CONFIG_DIR`.
+    #[serde(default)]
+    #[tsify(optional, type = "Record<string, string>")]
+    pub variables: BTreeMap<String, String>,
+    /// Agent ids. The default is those in use.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub agents: Vec<String>,
+    /// The default is each agent's own.
+    #[serde(default)]
+    #[tsify(optional, type = "Family | string | undefined")]
+    pub tokenizer: Option<String>,
+    /// When true, nothing outside `folder` is read.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub untrusted: bool,
+}
+
+pub struct Workspace {
+    files: Rc<Files>,
+    options: Options,
+    choices: Choices,
+    project: RefCell<Option<Rc<Project>>>,
+}
+
+impl Workspace {
+    pub fn new(host: Box<dyn Host>, options: Options) -> Result<Self, String> {
+        let choices = choices(&options.agents, options.tokenizer.as_deref())?;
+        let options =
+            Options { folder: path::from_native(&options.folder), home: path::from_native(&options.home), ..options };
+        Ok(Self { files: Rc::new(Files::new(host)), options, choices, project: RefCell::default() })
+    }
+
+    pub fn project(&self) -> Rc<Project> {
+        if self.files.discard_incomplete() {
+            self.project.take();
+        }
+        let mut project = self.project.borrow_mut();
+        let Options { folder, home, variables, untrusted, .. } = &self.options;
+        let load = || {
+            if *untrusted {
+                self.files.confine_to(folder);
+            }
+            let environment = Environment { home: self.files.real(home).to_string(), variables: variables.clone() };
+            Rc::new(Project::new(self.files.clone(), Rc::new(environment), folder, self.choices.clone()))
+        };
+        project.get_or_insert_with(load).clone()
+    }
+
+    pub fn choose(&mut self, agents: &[String], tokenizer: Option<&str>) -> Result<(), String> {
+        self.choices = choices(agents, tokenizer)?;
+        self.project.take();
+        Ok(())
+    }
+
+    /// An editor's text for a file, which stands in for the disk's until [`Workspace::close`].
+    pub fn set_text(&self, path: &str, text: String) {
+        self.changing().set(&path::from_native(path), Some(Rc::new(Document::new(text))));
+    }
+
+    pub fn close(&self, path: &str) {
+        self.changing().unset(&path::from_native(path));
+    }
+
+    pub fn changed_on_disk(&self, path: &str) {
+        self.changing().forget(&path::from_native(path));
+    }
+
+    fn changing(&self) -> &Files {
+        self.files.discard_incomplete();
+        self.project.take();
+        &self.files
+    }
+}
+
+fn choices(agents: &[String], tokenizer: Option<&str>) -> Result<Choices, String> {
+    let agent = |id: &String| {
+        let known = || AGENTS.iter().map(|agent| agent.id).collect::<Vec<_>>().join(", ");
+        agents::by_id(id).ok_or_else(|| format!("Unknown agent \"{id}\". Choose from {}.", known()))
+    };
+    let family = |id: &str| {
+        Family::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(id))
+            .map_err(|error| error.to_string().replace("unknown variant", "Unknown tokenizer") + ".")
+    };
+    Ok(Choices {
+        agents: agents.iter().map(agent).collect::<Result<_, _>>()?,
+        tokenizer: tokenizer.map(family).transpose()?,
+    })
+}
