@@ -2,15 +2,24 @@
 
 pub mod duplicates;
 pub mod protection;
+pub mod review;
 
-use crate::context::{Context, Reach};
+mod invalid_config;
+mod suppression;
+
+use crate::config::Level;
+use crate::context::{Context, Entry, Reach};
 use crate::project::Project;
+use crate::text::grouped;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::rc::Rc;
 use tsify::Tsify;
 
-static GROUPS: &[&[&Check]] = &[duplicates::CHECKS, protection::CHECKS];
+static GROUPS: &[&[&Check]] = &[duplicates::CHECKS, protection::CHECKS, &[&invalid_config::CHECK]];
+
+/// More findings of one kind in one file tell the reader nothing new.
+pub const MAX_PER_FILE: usize = 200;
 
 pub struct Check {
     pub code: &'static str,
@@ -62,6 +71,14 @@ impl Scan<'_> {
     pub fn wants(&self, real: &str) -> bool {
         self.focus.is_none_or(|focus| focus == real)
     }
+
+    /// The entries of every Context whose file is wanted, each with its Context and its index there.
+    pub fn entries(&self) -> impl Iterator<Item = (&Context, usize, &Entry)> {
+        let entries = self.contexts.iter().flat_map(|context| {
+            context.entries.iter().enumerate().map(move |(index, entry)| (&**context, index, entry))
+        });
+        entries.filter(|(.., entry)| self.wants(&entry.real))
+    }
 }
 
 impl Check {
@@ -79,9 +96,31 @@ pub fn run(project: &Project, focus: Option<&str>) -> Vec<Diagnostic> {
     let contexts = project.checked_agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
     let scan = Scan { project, contexts, focus };
     let mut diagnostics = Vec::new();
-    all().for_each(|check| (check.run)(&scan, &mut diagnostics));
+    let is_off =
+        |code: &str| code != invalid_config::CHECK.code && project.config.severity.get(code) == Some(&Level::Off);
+    all().filter(|check| !is_off(check.code)).for_each(|check| (check.run)(&scan, &mut diagnostics));
     diagnostics.retain(|diagnostic| scan.wants(&diagnostic.path));
-    diagnostics.sort_by(|a, b| (&a.path, a.range.start, a.code).cmp(&(&b.path, b.range.start, b.code)));
-    diagnostics.dedup_by(|a, b| (&a.path, &a.range, a.code) == (&b.path, &b.range, b.code));
-    diagnostics
+    suppression::apply(project, &mut diagnostics);
+    ordered(diagnostics)
+}
+
+/// In order of file and place, one for each place and code, and at most [`MAX_PER_FILE`] of a code in a file.
+fn ordered(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    fn place(found: &Diagnostic) -> (&str, &str, usize, usize) {
+        (&found.path, found.code, found.range.start, found.range.end)
+    }
+    diagnostics.sort_by(|a, b| (place(a), a.severity).cmp(&(place(b), b.severity)));
+    // Findings about a whole file have no place of their own to tell them apart.
+    diagnostics.dedup_by(|a, b| place(a) == place(b) && (!a.range.is_empty() || a.message == b.message));
+    let mut kept = Vec::new();
+    for alike in diagnostics.chunk_by_mut(|a, b| (&a.path, a.code) == (&b.path, b.code)) {
+        if alike.len() > MAX_PER_FILE {
+            alike.sort_by_key(|found| found.severity);
+            let more = grouped(alike.len() - MAX_PER_FILE);
+            alike[MAX_PER_FILE - 1].message += &format!(" This file has {more} more of these, not shown.");
+        }
+        kept.extend(alike.iter().take(MAX_PER_FILE).cloned());
+    }
+    kept.sort_by(|a, b| (&a.path, a.range.start, a.code).cmp(&(&b.path, b.range.start, b.code)));
+    kept
 }
