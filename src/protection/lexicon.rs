@@ -1,0 +1,258 @@
+//! The word lists, and the one pass that finds their phrases in a text.
+//!
+//! A list has `[role]` or `[role category]` headers over comma-separated phrases. In a phrase,
+//! `a|b` is a choice of word and `~` adds the English endings. Case, spaces and inner hyphens
+//! don't count. A phrase may have several roles, and the longest phrase wins.
+
+use super::Category;
+use super::units::{self, Unit, extend};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+/// A set of roles.
+pub type Roles = u64;
+
+macro_rules! roles {
+    ($($name:ident $header:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit { $($name),* }
+        $(pub const $name: Roles = 1 << Bit::$name as u32;)*
+        const HEADERS: &[(&str, Roles)] = &[$(($header, $name)),*];
+    };
+}
+
+roles! {
+    BAN "ban" DO_NOT "do-not" DOES_NOT "does-not" NO "no" BANNED "banned" NOT_FINAL "not-final"
+    AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" BEFORE "before" ONLY "only"
+    READ_ONLY "read-only" MUST "must" CHECK "check" BACKUP "backup" VAULT "vault"
+    KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse"
+    LIGHT "light" AND "and" OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject"
+    PRONOUN "pronoun" FOLLOWING "following" EXCEPT "except" HUMAN "human"
+    GRAVE "grave" FINAL "final" ACT "act" ERASE "erase" EXPOSE "expose" CHANGE "change" RUN "run"
+    COMMIT "commit" SEND "send" STOP "stop"
+    SECRET "secret" MAYBE_SECRET "maybe-secret" LIVE "live" PRODUCTION "production" DATA "data"
+    STORE "store" BRANCH "branch" AUDIENCE "audience" ACCESS "access" MONEY "money"
+    PROCESS "process" HARMLESS "harmless" PLAIN "plain"
+    PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open" CLOSE "close" CELL "cell"
+}
+
+pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | NO | BANNED | NOT_FINAL;
+pub const VERB: Roles = ACT | ERASE | EXPOSE | CHANGE | RUN | COMMIT | SEND | STOP;
+pub const OBJECT: Roles =
+    SECRET | MAYBE_SECRET | LIVE | PRODUCTION | DATA | STORE | BRANCH | AUDIENCE | ACCESS | MONEY | PROCESS;
+pub const PUNCTUATION: Roles = PERIOD | PAUSE | COMMA | COLON | OPEN | CLOSE | CELL;
+/// What a word can still mean inside a code span: `--no-verify` forbids nothing.
+const IN_CODE: Roles = GRAVE | VERB | OBJECT | HARMLESS | LIGHT | VAULT | BACKUP | PLAIN;
+
+/// The ending of an English word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Base,
+    S,
+    Ing,
+    Ed,
+}
+
+/// A listed phrase or a punctuation mark, found in a text.
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub roles: Roles,
+    pub category: Option<Category>,
+    pub form: Form,
+    pub range: Range<usize>,
+    /// Unlisted words, or CJK characters, since the term before.
+    pub gap: u32,
+    pub in_code: bool,
+}
+
+impl Term {
+    pub fn is(&self, roles: Roles) -> bool {
+        self.roles & roles != 0
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    key: u64,
+    roles: Roles,
+    category: Option<Category>,
+    form: Form,
+    /// A longer phrase starts with this one.
+    continues: bool,
+}
+
+/// A trie of phrases, flattened into an open-addressed table keyed by the hash of each prefix.
+struct Table(Vec<Entry>);
+
+const SLOTS: usize = 1 << 14;
+
+static ENGLISH: LazyLock<Table> = LazyLock::new(|| Table::new(&[include_str!("words/en.txt")]));
+static CHINESE: LazyLock<Table> =
+    LazyLock::new(|| Table::new(&[include_str!("words/zh-hans.txt"), include_str!("words/zh-hant.txt")]));
+static JAPANESE: LazyLock<Table> = LazyLock::new(|| Table::new(&[include_str!("words/ja.txt")]));
+
+impl Table {
+    fn new(lists: &[&str]) -> Self {
+        let mut table = Table(vec![Entry::default(); SLOTS]);
+        let mut meaning = Entry::default();
+        for line in lists.iter().flat_map(|list| list.lines()) {
+            if let Some(header) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                let (role, category) = header.split_once(' ').unwrap_or((header, ""));
+                meaning.roles = HEADERS.iter().find(|(name, _)| *name == role).expect("a known role").1;
+                meaning.category = Category::from_name(category);
+            } else if !line.is_empty() && !line.starts_with('#') {
+                line.split(", ").for_each(|phrase| table.insert(0, phrase, meaning));
+            }
+        }
+        table
+    }
+
+    /// Adds every spelling of `phrase` after the prefix that `key` stands for.
+    fn insert(&mut self, key: u64, phrase: &str, meaning: Entry) {
+        let (choices, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+        for choice in choices.split('|') {
+            for_each_form(choice, |word, form| {
+                let mut key = key;
+                units::for_each(word, |unit| {
+                    if key != 0 {
+                        self.entry(key).continues = true;
+                    }
+                    key = extend(key, &unit);
+                });
+                let form = if meaning.form == Form::Base { form } else { meaning.form };
+                if rest.is_empty() {
+                    let entry = self.entry(key);
+                    entry.roles |= meaning.roles;
+                    entry.category = entry.category.or(meaning.category);
+                    entry.form = if entry.form == Form::Base { form } else { entry.form };
+                } else {
+                    self.insert(key, rest, Entry { form, ..meaning });
+                }
+            });
+        }
+    }
+
+    fn slot(&self, key: u64) -> usize {
+        let mut slot = (key >> 40) as usize % SLOTS;
+        while self.0[slot].key != key && self.0[slot].key != 0 {
+            slot = (slot + 1) % SLOTS;
+        }
+        slot
+    }
+
+    fn entry(&mut self, key: u64) -> &mut Entry {
+        let slot = self.slot(key);
+        self.0[slot].key = key;
+        &mut self.0[slot]
+    }
+
+    /// The longest phrase that `units` starts with, and its length.
+    fn longest(&self, units: &[Unit]) -> Option<(usize, &Entry)> {
+        let (mut key, mut best) = (0, None);
+        for (index, unit) in units.iter().enumerate() {
+            key = extend(key, unit);
+            let entry = &self.0[self.slot(key)];
+            if entry.roles != 0 {
+                best = Some((index + 1, entry));
+            }
+            if !entry.continues {
+                break;
+            }
+        }
+        best
+    }
+}
+
+fn for_each_form(word: &str, mut visit: impl FnMut(&str, Form)) {
+    let Some(base) = word.strip_suffix('~') else { return visit(word, Form::Base) };
+    visit(base, Form::Base);
+    let vowel = |byte: &u8| b"aeiou".contains(byte);
+    let (stem, last) = base.split_at(base.len() - 1);
+    let mut add = |stem: &str, ending: &str, form| visit(&[stem, ending].concat(), form);
+    match base.as_bytes() {
+        [.., b'e'] => [("es", Form::S), ("ing", Form::Ing), ("ed", Form::Ed)].map(|(end, form)| add(stem, end, form)),
+        [.., before, b'y'] if !vowel(before) => {
+            [("ies", Form::S), ("ying", Form::Ing), ("ied", Form::Ed)].map(|(end, form)| add(stem, end, form))
+        }
+        bytes => {
+            // Whether a last consonant doubles depends on stress, so both spellings are added.
+            if matches!(bytes, [.., a, b, c] if !vowel(a) && vowel(b) && b"bglmnprt".contains(c)) {
+                add(&[base, last].concat(), "ing", Form::Ing);
+                add(&[base, last].concat(), "ed", Form::Ed);
+            }
+            let plural = if matches!(last, "s" | "h" | "x" | "o") && base != "repo" { "es" } else { "s" };
+            [(plural, Form::S), ("ing", Form::Ing), ("ed", Form::Ed)].map(|(end, form)| add(base, end, form))
+        }
+    };
+}
+
+/// Which grammar a text follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    Latin,
+    /// Chinese, or Japanese written without kana.
+    Han,
+    Kana,
+}
+
+pub fn script(text: &str) -> Script {
+    if text.is_ascii() {
+        return Script::Latin;
+    }
+    let mut script = Script::Latin;
+    for c in text.chars() {
+        match c {
+            'ぁ'..='ゖ' | 'ァ'..='ヺ' => return Script::Kana,
+            '一'..='鿿' => script = Script::Han,
+            _ => {}
+        }
+    }
+    script
+}
+
+/// The listed phrases and the punctuation of `text`, in order.
+pub fn terms(text: &str, script: Script) -> Vec<Term> {
+    let tables: &[&Table] = match script {
+        Script::Latin => &[&ENGLISH],
+        Script::Han => &[&ENGLISH, &JAPANESE, &CHINESE],
+        Script::Kana => &[&ENGLISH, &JAPANESE],
+    };
+    let mut all = Vec::with_capacity(text.len() / 4);
+    units::for_each(text, |unit| all.push(unit));
+    let mut terms = Vec::with_capacity(all.len() / 2 + 1);
+    let (mut at, mut gap) = (0, 0);
+    while let Some(unit) = all.get(at) {
+        // Of two phrases of one length, the later table's wins: 不要 is a ban in Chinese.
+        let found = tables.iter().filter_map(|table| table.longest(&all[at..])).max_by_key(|(length, _)| *length);
+        let (length, entry) = found.map_or((1, Entry::default()), |(length, entry)| (length, *entry));
+        let roles = match unit.in_code {
+            true => entry.roles & IN_CODE,
+            false => entry.roles | unit.punctuation,
+        };
+        if roles & !PLAIN == 0 {
+            gap += u32::from(unit.is_word);
+        } else {
+            let range = unit.start as usize..all[at + length - 1].end as usize;
+            terms.push(Term { roles, category: entry.category, form: entry.form, range, gap, in_code: unit.in_code });
+            gap = 0;
+        }
+        at += length;
+    }
+    let end = text.len();
+    terms.push(Term { roles: PERIOD, category: None, form: Form::Base, range: end..end, gap, in_code: false });
+    terms
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_have_room() {
+        for table in [&ENGLISH, &CHINESE, &JAPANESE] {
+            let used = table.0.iter().filter(|entry| entry.key != 0).count();
+            assert!(used < SLOTS * 2 / 3, "{used} of {SLOTS} slots are used: raise SLOTS");
+        }
+    }
+}

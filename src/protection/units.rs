@@ -1,0 +1,123 @@
+//! Splits Markdown into the units that phrases are made of: Latin words, CJK characters and marks.
+
+use super::lexicon::{CELL, CLOSE, COLON, COMMA, OPEN, OR, PAUSE, PERIOD, Roles};
+
+#[derive(Clone, Copy)]
+pub struct Unit {
+    /// The same for every case and width of the unit.
+    pub hash: u64,
+    pub start: u32,
+    pub end: u32,
+    pub punctuation: Roles,
+    pub is_word: bool,
+    pub in_code: bool,
+}
+
+fn mix(hash: u64, c: char) -> u64 {
+    (hash ^ u64::from(c.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
+}
+
+/// The character at `at`, with full-width forms as ASCII, and where the next one starts.
+#[inline]
+fn char_at(text: &str, at: usize) -> (char, usize) {
+    match text.as_bytes().get(at) {
+        None => (' ', at),
+        Some(&byte) if byte.is_ascii() => (char::from(byte), at + 1),
+        Some(_) => {
+            let c = text[at..].chars().next().unwrap_or(' ');
+            let plain = match c {
+                '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+                '’' => '\'',
+                _ => c,
+            };
+            (plain, at + c.len_utf8())
+        }
+    }
+}
+
+pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
+    const SEED: u64 = 0xcbf2_9ce4_8422_2325;
+    let (mut at, mut in_code, mut after_word) = (0, false, false);
+    while at < text.len() {
+        let start = at;
+        let c;
+        (c, at) = char_at(text, at);
+        let joined = std::mem::replace(&mut after_word, c.is_ascii_alphanumeric());
+        if c == ' ' {
+            continue;
+        }
+        let mut hash = mix(SEED, c);
+        let mut punctuation = 0;
+        if after_word {
+            loop {
+                let (next, end) = char_at(text, at);
+                if next.is_ascii_alphanumeric() {
+                    hash = mix(hash, next);
+                } else if next != '\'' || !char_at(text, end).0.is_ascii_alphabetic() {
+                    break;
+                }
+                at = end;
+            }
+            if text[at..].starts_with("://") || text[at..].starts_with(".md") {
+                // An address or a document's name says nothing about what the sentence does.
+                at +=
+                    text[at..].find(|c: char| !c.is_ascii_graphic() || "`)>|,".contains(c)).unwrap_or(text.len() - at);
+                at -= usize::from(text[..at].ends_with(['.', ':', ';']));
+                hash = text[start..at].chars().fold(SEED, mix);
+            }
+        } else {
+            let next = char_at(text, at).0;
+            let wide = at - start > 1;
+            punctuation = match c {
+                '`' => {
+                    at += text[at..].bytes().take_while(|&byte| byte == b'`').count();
+                    in_code = !in_code && text[at..].contains('`');
+                    continue;
+                }
+                ']' if next == '(' => {
+                    at += text[at..]
+                        .find([')', ' ', '\n', '['])
+                        .map_or(0, |end| end + usize::from(text[at + end..].starts_with(')')));
+                    continue;
+                }
+                '-' | '.' | ':' if joined && next.is_ascii_alphanumeric() && !wide => continue,
+                '-' => {
+                    at += text[at..].bytes().take_while(|&byte| byte == b'-').count();
+                    if char_at(text, at).0.is_whitespace() { PAUSE } else { 0 }
+                }
+                '.' if !wide && (next.is_ascii_alphanumeric() || matches!(next, '/' | '.')) => 0,
+                '.' if [" e.g", "(e.g", " i.e", "(i.e", " etc", " vs"]
+                    .iter()
+                    .any(|short| text[..start].ends_with(short)) =>
+                {
+                    continue;
+                }
+                '.' | '!' | '?' | '。' | '｡' => PERIOD,
+                ';' | '—' | '–' | '→' | '⇒' => PAUSE,
+                ',' => COMMA,
+                '、' => COMMA | OR,
+                ':' => COLON,
+                '(' => OPEN,
+                ')' => CLOSE,
+                '|' => CELL,
+                '/' | '&' | '・' | '\u{2600}'..='\u{27bf}' | '\u{1f600}'..='\u{1f6ff}' => 0,
+                _ if c.is_alphabetic() => 0,
+                _ => continue,
+            };
+        }
+        let is_word = after_word || c >= '\u{3040}' && c.is_alphabetic();
+        visit(Unit { hash, start: start as u32, end: at as u32, punctuation, is_word, in_code });
+    }
+}
+
+/// A hash of the words of `text`, following whatever gave `seed`. Case, spacing and markup don't count.
+pub fn fingerprint(seed: u64, text: &str) -> u64 {
+    let mut hash = seed;
+    for_each(text, |unit| hash = if unit.is_word { extend(hash, &unit) } else { hash });
+    hash
+}
+
+/// The hash of a phrase, after one more unit. Never 0.
+pub fn extend(key: u64, unit: &Unit) -> u64 {
+    (key.rotate_left(23) ^ unit.hash).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1
+}
