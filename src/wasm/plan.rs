@@ -1,1 +1,79 @@
-//! Bindings for `crate::plan`.
+//! Plans, and the writing and undoing of any change.
+
+use super::{Core, refused};
+use crate::change::{Consent, Verified};
+use crate::plan::history::{self, Transaction, Weight};
+use crate::plan::review;
+use crate::project::Project;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+/// A change that waits for the user's approval.
+#[derive(Serialize, Tsify)]
+pub struct PendingChange {
+    /// The diff, and what it saves.
+    pub preview: String,
+    pub transaction: Transaction,
+    pub predicted: Prediction,
+}
+
+#[derive(Default, Serialize, Deserialize, Tsify)]
+pub struct Prediction(Vec<Weight>);
+
+/// What the user allowed on the command line.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Allowance {
+    /// Whether the user's own files, outside the project, may change.
+    #[tsify(optional)]
+    pub user: bool,
+    /// Absolute paths: folders that may be written to, and files that may receive text of any audience.
+    #[tsify(optional)]
+    pub paths: Vec<String>,
+}
+
+impl Allowance {
+    pub(super) fn consent(&self, project: &Project) -> Consent {
+        let real = |path: &String| project.files.real(&project.locate(path)).to_string();
+        let destinations: Vec<String> = self.paths.iter().map(real).collect();
+        let home = self.user.then(|| project.environment.home.clone());
+        Consent { roots: destinations.iter().cloned().chain(home).collect(), destinations }
+    }
+}
+
+/// Readies any verified change for `carryOut` in TypeScript. `command` is what the history calls it.
+pub(super) fn pending(
+    project: &Project,
+    verified: &Verified,
+    command: &str,
+    color: bool,
+) -> Result<Ts<PendingChange>, JsError> {
+    let now = (js_sys::Date::now() / 1000.0) as u64;
+    let transaction = history::transaction(project, verified, command, now).map_err(refused)?;
+    let weights = history::weights(project, verified);
+    let preview = review::change_diff(project, &verified.change, color) + "\n" + &review::prediction(&weights);
+    Ok(PendingChange { preview, transaction, predicted: Prediction(weights) }.into_ts()?)
+}
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(js_name = prepareUndo)]
+    pub fn prepare_undo(&self, allowance: Ts<Allowance>, color: bool) -> Result<Ts<PendingChange>, JsError> {
+        let project = self.workspace.project();
+        let undo = history::undo(&project, &allowance.to_rust()?.consent(&project)).map_err(refused)?;
+        let preview = review::writes_diff(&project, &undo.restored, color);
+        Ok(PendingChange { preview, transaction: undo.transaction, predicted: Prediction::default() }.into_ts()?)
+    }
+
+    /// Whether the last change was cut off before it finished.
+    #[wasm_bindgen(js_name = wasInterrupted)]
+    pub fn was_interrupted(&self) -> Result<bool, JsError> {
+        history::interrupted(&self.workspace.project()).map_err(refused)
+    }
+
+    /// Predicted against measured, once the written files have been reported as changed.
+    pub fn outcome(&self, predicted: Ts<Prediction>) -> Result<String, JsError> {
+        Ok(review::outcome(&self.workspace.project(), &predicted.to_rust()?.0))
+    }
+}

@@ -1,0 +1,139 @@
+//! `.context-diet/`: a record of each change, and the backups that take it back.
+
+mod backup;
+mod undo;
+
+pub use undo::{Undo, interrupted, undo};
+
+use super::stored;
+use crate::change::{Refusal, Verified};
+use crate::context::Reach;
+use crate::files::Unavailable;
+use crate::project::Project;
+use crate::tokens::Family;
+use crate::{agents, path};
+use backup::Backup;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+const VERSION: u32 = 1;
+const IGNORE_EVERYTHING: &str = "*\n";
+
+/// One change that was carried out and not undone.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct Record {
+    /// Names its folder in `backups/`.
+    pub id: u32,
+    /// Seconds since 1970.
+    pub time: u64,
+    /// `apply` for a diet.
+    pub command: String,
+    /// Where the agent started, relative to the project's root.
+    pub folder: String,
+    pub agents: Vec<Weight>,
+}
+
+/// One agent's resident tokens around a change.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct Weight {
+    pub agent: String,
+    pub model: Option<String>,
+    pub tokenizer: Family,
+    pub before: usize,
+    pub after: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct History {
+    version: u32,
+    records: Vec<Record>,
+}
+
+/// Bytes for the host to write. Within a batch it stages every file before it replaces the first, and if any
+/// batch fails it puts all of them back. The order leaves no moment at which text exists nowhere.
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+pub struct Transaction {
+    pub batches: Vec<Vec<Write>>,
+    /// Folders to remove afterwards if they are empty, the deepest first.
+    pub emptied: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Write {
+    /// A real path, so that links to it stay links.
+    pub path: String,
+    /// What the file must hold now. Without it, the file must not exist.
+    pub before: Option<String>,
+    /// Without it, the file is deleted.
+    pub after: Option<String>,
+}
+
+/// A path in the project's `.context-diet` folder.
+pub fn stored_path(project: &Project, name: &str) -> String {
+    path::join(&path::join(&project.root, ".context-diet"), name)
+}
+
+/// The changes made in this project, oldest first.
+pub fn records(project: &Project) -> Result<Vec<Record>, Refusal> {
+    let Some(text) = current_text(project, &stored_path(project, "history.json"))? else { return Ok(Vec::new()) };
+    Ok(stored::parse::<History>(&text, ".context-diet/history.json", VERSION)?.records)
+}
+
+/// The last diet made for the project's starting folder.
+pub fn last_diet(project: &Project) -> Option<Record> {
+    let folder = path::relative(&project.root, &project.folder);
+    records(project).ok()?.into_iter().rfind(|record| record.command == "apply" && record.folder == folder)
+}
+
+/// Backs up, changes and records, in that order. A backup without a record therefore marks an interrupted change.
+pub fn transaction(project: &Project, verified: &Verified, command: &str, time: u64) -> Result<Transaction, Refusal> {
+    if interrupted(project)? {
+        return Err(Refusal("An earlier change was interrupted. Run `context-diet undo` to take it back.".to_owned()));
+    }
+    let mut records = records(project)?;
+    let id = records.last().map_or(1, |record| record.id.saturating_add(1));
+    let mut writes: Vec<Write> = Vec::new();
+    for file in &verified.change.files {
+        let before = file.before.as_ref().map(|document| document.text().to_owned());
+        writes.push(Write { path: file.path.to_string(), before, after: Some(file.after()) });
+    }
+    writes.sort_by_key(|write| (write.before.is_some(), path::name(&write.path) != ".gitignore"));
+    let mut backup = vec![store(project, ".gitignore", Some(IGNORE_EVERYTHING.to_owned()))?];
+    backup.extend(Backup::writes(project, id, &writes)?);
+    let folder = path::relative(&project.root, &project.folder);
+    records.push(Record { id, time, command: command.to_owned(), folder, agents: weights(project, verified) });
+    writes.push(store_records(project, records)?);
+    Ok(Transaction { batches: vec![backup, writes], emptied: Vec::new() })
+}
+
+pub fn weights(project: &Project, verified: &Verified) -> Vec<Weight> {
+    let weight = |measure: &crate::change::Measure| {
+        let context = project.context(agents::by_id(measure.agent)?, Reach::Start);
+        let (agent, model) = (measure.agent.to_owned(), context.model.clone());
+        Some(Weight { agent, model, tokenizer: context.family, before: measure.before, after: measure.after })
+    };
+    verified.measures.iter().filter_map(weight).collect()
+}
+
+fn store_records(project: &Project, records: Vec<Record>) -> Result<Write, Refusal> {
+    let text = (!records.is_empty()).then(|| stored::json(&History { version: VERSION, records }));
+    store(project, "history.json", text)
+}
+
+/// A repository can ship this folder, so a link in it must not lead a write elsewhere.
+fn store(project: &Project, name: &str, after: Option<String>) -> Result<Write, Refusal> {
+    let path = stored_path(project, name);
+    if *project.files.real(&path) != path {
+        return Err(Refusal(format!("{} leads through a link, so nothing is stored there.", project.display(&path))));
+    }
+    Ok(Write { before: current_text(project, &path)?, path, after })
+}
+
+/// `None` for a missing file.
+fn current_text(project: &Project, path: &str) -> Result<Option<String>, Refusal> {
+    match project.files.read(path) {
+        Ok(document) => Ok(Some(document.text().to_owned())),
+        Err(Unavailable::Missing) => Ok(None),
+        Err(cause) => Err(Refusal(format!("{} {cause}.", crate::text::printable(&project.display(path))))),
+    }
+}
