@@ -1,0 +1,111 @@
+//! What skills, commands, sub-agents and output styles share: a Markdown file with a header, found under a folder.
+
+use super::header::Header;
+use super::plugins::Plugin;
+use super::start::Start;
+use super::syntax;
+use crate::agents::Loader;
+use crate::context::{Entry, Load, Problem, ProblemKind, Role, Scope, Sent};
+use crate::document::Document;
+use crate::files::{Files, Kind};
+use crate::path;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+/// A folder to search, or one file.
+pub struct Source<'a> {
+    pub path: String,
+    pub scope: Scope,
+    pub plugin: Option<&'a str>,
+}
+
+pub struct Definition<'a> {
+    pub path: Rc<str>,
+    /// The way from its source without `.md`, with `:` for `/`, after any plugin's name.
+    pub name: String,
+    pub scope: Scope,
+    pub plugin: Option<&'a str>,
+    pub document: Rc<Document>,
+    pub header: Rc<Header>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub markdown: Vec<Rc<str>>,
+    pub others: Vec<Rc<str>>,
+}
+
+/// The user's and the project's folders of one kind, then the plugins'.
+pub fn sources<'a>(start: &Start, plugins: &'a [Plugin], kind: &str) -> Vec<Source<'a>> {
+    let own = start.folders_of(kind).into_iter().map(|(path, scope)| Source { path, scope, plugin: None });
+    own.chain(plugins.iter().flat_map(|plugin| plugin.sources(start.files, kind))).collect()
+}
+
+/// Every file at or below `top`, through links but in each folder once.
+pub fn markdown_below(files: &Files, top: &str) -> Rc<Found> {
+    files.memo(top, || {
+        let (mut found, mut visited) = (Found::default(), FxHashSet::default());
+        let mut pending = vec![top.to_owned()];
+        while let Some(next) = pending.pop() {
+            match files.kind(&next) {
+                Kind::Folder if visited.insert(files.real(&next)) => {
+                    pending.extend(files.list(&next).iter().rev().map(|child| path::join(&next, &child.name)));
+                }
+                Kind::File if next.ends_with(".md") => found.markdown.push(next.into()),
+                Kind::File => found.others.push(next.into()),
+                _ => {}
+            }
+        }
+        found
+    })
+}
+
+impl<'a> Source<'a> {
+    pub fn read_all(&self, loader: &mut Loader) -> Vec<Definition<'a>> {
+        let found = markdown_below(loader.files, &self.path);
+        let read = |file: &Rc<str>| {
+            let way = path::below(file, &self.path).filter(|way| !way.is_empty()).unwrap_or(path::name(file));
+            let way = way.strip_suffix("/SKILL.md").or(way.strip_suffix(".md"))?;
+            self.read(loader, file, &way.replace('/', ":"))
+        };
+        found.markdown.iter().filter_map(read).collect()
+    }
+
+    pub fn read(&self, loader: &mut Loader, file: &str, name: &str) -> Option<Definition<'a>> {
+        let document = loader.read(file)?;
+        let header = Header::of(&document);
+        if let Some((line, fault)) = header.fault.as_ref().filter(|_| self.plugin.is_none()) {
+            let message = format!("Claude Code ignores all of this front matter: it is not valid YAML ({fault}).");
+            loader.context.problems.push(Problem {
+                path: file.into(),
+                line: *line,
+                kind: ProblemKind::FrontMatter,
+                message,
+            });
+        }
+        let (scope, plugin) = (self.scope, self.plugin);
+        Some(Definition { path: file.into(), name: qualified(plugin, name), scope, plugin, document, header })
+    }
+}
+
+pub fn qualified(plugin: Option<&str>, name: &str) -> String {
+    plugin.map_or_else(|| name.to_owned(), |plugin| [plugin, ":", name].concat())
+}
+
+impl Definition<'_> {
+    /// Its body, which costs nothing until it is used.
+    pub fn body(&self, loader: &Loader, role: Role) -> Entry {
+        let entry = loader.entry(&self.path, self.document.clone(), syntax::body(&self.document));
+        Entry { load: Load::OnDemand, scope: self.scope, role, reason: "read when it is used".into(), ..entry }
+    }
+
+    pub fn listed(&self, loader: &Loader, role: Role, line: Rc<Sent>) -> Entry {
+        let noun = match role {
+            Role::Command => "a command",
+            Role::SubAgent => "a sub-agent",
+            _ => "a skill",
+        };
+        let reason = self.plugin.map_or(noun.into(), |plugin| format!("{noun} of the {plugin} plugin").into());
+        Entry { load: Load::Listed, sent: line, reason, wrapper: "\n".into(), ..self.body(loader, role) }
+    }
+}
