@@ -1,1 +1,183 @@
 //! Protected rules that reached an agent before and no longer do.
+
+mod cause;
+mod successors;
+
+use crate::agents::Agent;
+use crate::checks::protection::guard::{REMOVED, REWORDED, UNLOADED};
+use crate::checks::{Diagnostic, Related};
+use crate::context::{Context, Entry, Load, Reach, Trigger};
+use crate::document::Document;
+use crate::project::Project;
+use crate::protection::{self, Rule};
+use crate::text::excerpt;
+use cause::Explainer;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+use successors::{Fate, Successors};
+
+/// How much of a rule a message quotes, in characters.
+const QUOTED: usize = 160;
+
+/// What became of one rule, for the agents named.
+struct Finding {
+    rule: Rule,
+    old: Entry,
+    agents: Vec<&'static str>,
+    outcome: Outcome,
+}
+
+struct Outcome {
+    is_lost: bool,
+    /// Completes "This protected rule …".
+    what_happened: String,
+    path: Rc<str>,
+    range: Range<usize>,
+}
+
+/// The guard. `base` alone decides which rules are protected and which agents count, so that one change can't both
+/// unmark a rule and drop it. Only `removedRules` is read from the config of `current`.
+pub fn compare(base: &Project, current: &Project) -> Vec<Diagnostic> {
+    let mut findings: BTreeMap<(Rc<str>, usize, bool), Finding> = BTreeMap::new();
+    for agent in base.checked_agents() {
+        for finding in compare_for(agent, base, current) {
+            let key = (finding.old.real.clone(), finding.rule.statement, finding.outcome.is_lost);
+            let agents = &mut findings.entry(key).or_insert(finding).agents;
+            agents.extend((!agents.contains(&agent.name)).then_some(agent.name));
+        }
+    }
+    findings.into_values().map(|finding| diagnostic(base, current, finding)).collect()
+}
+
+fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<Finding> {
+    let (before, after) = (base.context(agent, Reach::Tree), current.context(agent, Reach::Tree));
+    let mut by_file: FxHashMap<&str, Vec<&Entry>> = FxHashMap::default();
+    after.entries.iter().for_each(|entry| by_file.entry(&entry.real).or_default().push(entry));
+    let mut successors = Successors::new(base, current, &after);
+    let mut explainer = Explainer::new(current, &before, &after);
+    let mut findings = Vec::new();
+    for (index, old) in before.entries.iter().enumerate() {
+        let same_file = by_file.get(&*old.real).map_or(&[][..], Vec::as_slice);
+        if same_file.iter().any(|new| is_unchanged(old, new)) || has_nothing_left_to_guard(current, old) {
+            continue;
+        }
+        let rules = protection::rules(base, &old.real, &old.document);
+        let guarded = |rule: &&Rule| {
+            is_sent(old, &statement_range(&old.document, rule.statement))
+                && !protection::heads_list(&old.document, rule.statement)
+        };
+        for rule in rules.iter().filter(guarded) {
+            let outcome = match successors.fate(old, rule, same_file) {
+                Fate::Kept => continue,
+                Fate::Reworded(new, statement) => Outcome::reworded(new, statement, false),
+                Fate::Lost => explainer.explain(index, rule),
+            };
+            findings.push(Finding { rule: rule.clone(), old: old.clone(), agents: Vec::new(), outcome });
+        }
+    }
+    findings
+}
+
+fn is_unchanged(old: &Entry, new: &Entry) -> bool {
+    (Rc::ptr_eq(&old.document, &new.document) || old.document.text() == new.document.text())
+        && old.sent.ranges().eq(new.sent.ranges())
+        && old.scope == new.scope
+        && loads_in_time(old, new)
+}
+
+/// A skill's rules go with the skill, and a folder's with the folder.
+fn has_nothing_left_to_guard(current: &Project, old: &Entry) -> bool {
+    match &old.trigger {
+        Trigger::Folder(folder) if old.load == Load::OnPath => !current.files.is_folder(folder),
+        _ => old.load == Load::OnDemand && !current.files.is_file(&old.path),
+    }
+}
+
+/// Whether `new` is loaded whenever `old` was.
+fn loads_in_time(old: &Entry, new: &Entry) -> bool {
+    let triggers = || match (&old.trigger, &new.trigger) {
+        (Trigger::Folder(old) | Trigger::Patterns { base: old, .. }, Trigger::Folder(new)) => {
+            crate::path::is_within(old, new)
+        }
+        (Trigger::Patterns { base, patterns }, Trigger::Patterns { base: new_base, patterns: new }) => {
+            base == new_base && patterns.iter().all(|pattern| new.contains(pattern))
+        }
+        (old, new) => old == new,
+    };
+    let is_same_work = old.load != Load::OnDemand || old.real == new.real;
+    (new.is_certain || !old.is_certain)
+        && (new.load == Load::Always || new.load == old.load && triggers() && is_same_work)
+}
+
+fn statement_range(document: &Document, statement: usize) -> Range<usize> {
+    document.statements()[statement].range.clone()
+}
+
+/// Whether all of `range` is sent, give or take comments.
+fn is_sent(entry: &Entry, range: &Range<usize>) -> bool {
+    use crate::context::Piece;
+    let pieces = &entry.sent.pieces;
+    let holds = |offset: usize| match pieces.len() {
+        0..64 => entry.sent.ranges().any(|sent| sent.contains(&offset)),
+        _ => {
+            let next = pieces.partition_point(|piece| !matches!(piece, Piece::Source(sent) if sent.start > offset));
+            pieces[..next]
+                .iter()
+                .rev()
+                .take(4)
+                .any(|piece| matches!(piece, Piece::Source(sent) if sent.contains(&offset)))
+        }
+    };
+    let comments = entry.document.comments();
+    let trailing = comments.binary_search_by_key(&range.end, |comment| comment.end).map(|index| comments[index].start);
+    let last = entry.document[range.start..trailing.unwrap_or(range.end).max(range.start)].trim_end().len();
+    holds(range.start) && holds(range.start + last.saturating_sub(1))
+}
+
+impl Outcome {
+    fn reworded(new: &Entry, statement: usize, is_lost: bool) -> Self {
+        let range = statement_range(&new.document, statement);
+        let verdict = if is_lost { "was reworded, and its prohibition or object changed" } else { "was reworded" };
+        let what_happened = format!("{verdict}. After: “{}”", excerpt(&new.document[range.clone()], QUOTED));
+        Self { is_lost, what_happened, path: new.real.clone(), range }
+    }
+}
+
+fn diagnostic(base: &Project, current: &Project, Finding { rule, old, agents, outcome }: Finding) -> Diagnostic {
+    let Outcome { is_lost, what_happened, path, range } = outcome;
+    let text = excerpt(&old.document[statement_range(&old.document, rule.statement)], QUOTED);
+    let place = format!("{}:{}", base.display(&old.real), old.document.line(rule.lines.start));
+    let (id, agents) = (&rule.id, agents.join(", "));
+    let reason = current.config.removed_rules.get(id).filter(|reason| !reason.trim().is_empty());
+    let mut diagnostic = match reason {
+        _ if !is_lost => REWORDED.diagnostic(&path, range, format!("Protected rule “{text}” {what_happened}")),
+        Some(reason) => REMOVED.diagnostic(
+            &path,
+            range,
+            format!("Protected rule “{text}” was removed on purpose: {}", excerpt(reason, QUOTED)),
+        ),
+        None => {
+            let remedy = format!("Restore it, or add \"{id}\" and a reason to removedRules in context-diet.json.");
+            let message =
+                format!("Protected rule “{text}” ({place}) no longer reaches {agents}: it {what_happened}. {remedy}");
+            UNLOADED.diagnostic(&path, range, message)
+        }
+    };
+    if path != old.real {
+        diagnostic.related.push(Related {
+            path: old.real,
+            range: 0..0,
+            message: "The rule was in this file.".to_owned(),
+        });
+    }
+    diagnostic
+}
+
+fn entry_for<'a>(context: &'a Context, real: &str) -> Option<(usize, &'a Entry)> {
+    context
+        .entries_for(real)
+        .map(|index| (index, &context.entries[index]))
+        .max_by_key(|(_, entry)| entry.sent.ranges().next().is_some())
+}

@@ -84,7 +84,14 @@ fn exceptions(document: &Document, last: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(next(&last), next).take(FOLLOWED)
 }
 
-pub fn is_exception(document: &Document, index: usize) -> bool {
+/// The statements that state exceptions to the statement `index`, nested in it or after it.
+pub fn exceptions_of(document: &Document, index: usize) -> impl Iterator<Item = usize> {
+    let last = last_nested(document, index);
+    let nested = (index + 1..=last).take(FOLLOWED).filter(|nested| is_exception(document, *nested));
+    nested.chain((last + 1..=exceptions(document, last).last().unwrap_or(last)).take(FOLLOWED))
+}
+
+fn is_exception(document: &Document, index: usize) -> bool {
     let text = &document[document.statements()[index].range.clone()];
     Reading::new(&text[..text.floor_char_boundary(48)]).opens_with_exception()
 }

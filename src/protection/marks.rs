@@ -1,5 +1,6 @@
 //! What users say themselves, in comments and in the config.
 
+use crate::config;
 use crate::document::{Document, StatementKind};
 use crate::path;
 use crate::project::Project;
@@ -95,19 +96,12 @@ pub fn is_human_only(project: &Project, path: &str) -> bool {
         document.text().contains("human-only") && directives(document).any(|(_, word)| word == "human-only")
     };
     let is_listed = |path: &str| {
-        let shown = project.display(path);
-        let relative = path::below(path, &project.root).unwrap_or(&shown);
-        let names = |pattern: &str| {
-            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
-            let anchored = if pattern.contains('/') {
-                pattern.trim_start_matches('/').to_owned()
-            } else {
-                format!("**/{pattern}")
-            };
-            fast_glob::glob_match(&anchored, relative) || fast_glob::glob_match(anchored + "/**", relative)
+        let patterns = &project.config.human_only;
+        let is_lifted = || {
+            let after_default: Vec<String> = std::iter::once("**".to_owned()).chain(patterns.iter().cloned()).collect();
+            path::is_within(path, &project.root) && !config::matches(&after_default, &project.root, path)
         };
-        let last = project.config.human_only.iter().rfind(|pattern| names(pattern.trim_start_matches('!')));
-        last.map_or_else(|| is_openclaw_core(project, path), |pattern| !pattern.starts_with('!'))
+        config::matches(patterns, &project.root, path) || is_openclaw_core(project, path) && !is_lifted()
     };
     is_listed(path) || is_listed(&real) || project.files.read(&real).is_ok_and(|document| is_marked(&document))
 }

@@ -6,6 +6,7 @@
 mod detect;
 mod extent;
 mod force;
+pub mod gist;
 mod hazard;
 mod lexicon;
 mod listing;
@@ -104,8 +105,7 @@ pub fn rules(project: &Project, _path: &str, document: &Document) -> Rc<[Rule]> 
     #[derive(Default)]
     struct Cached(RefCell<Option<(u64, Rc<[Rule]>)>>);
 
-    let (protect, unprotect) = (&[] as &[String], &[] as &[String]);
-    let _ = project;
+    let (protect, unprotect) = (&project.config.protect, &project.config.unprotect);
     let phrases = protect.iter().chain(unprotect);
     let key = phrases.fold(protect.len() as u64, |seed, phrase| memo::hash_after(seed, phrase));
     let cached = document.derived(Cached::default);
@@ -167,6 +167,16 @@ pub fn level(document: &Document, statement: usize) -> Level {
         Verdict::Unsure => Level::Unsure,
         Verdict::Protected(_) => Level::Protected,
     }
+}
+
+/// A hash of a statement's words. Case, spacing and markup don't count.
+pub fn fingerprint(document: &Document, statement: usize) -> u64 {
+    units::fingerprint(0, &document[document.statements()[statement].range.clone()])
+}
+
+/// Whether a statement only introduces the rules listed under it: "Never delete:".
+pub fn heads_list(document: &Document, statement: usize) -> bool {
+    Judged::of(document).0[statement].has_list
 }
 
 /// A prohibition that is not protected. Its ranges are as in a [`Rule`].

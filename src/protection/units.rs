@@ -74,6 +74,11 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                     in_code = !in_code && text[at..].contains('`');
                     continue;
                 }
+                '~' if next == '~' && !in_code => {
+                    // Struck-out text is withdrawn.
+                    at += text[at..].find("~~").map_or(0, |end| end + 2);
+                    continue;
+                }
                 ']' if next == '(' => {
                     at += text[at..]
                         .find([')', ' ', '\n', '['])

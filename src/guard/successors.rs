@@ -1,0 +1,136 @@
+//! Looks for an old rule among what an agent gets now: word for word, or reworded with the same demands.
+
+use super::{is_sent, loads_in_time, statement_range};
+use crate::context::{Context, Entry, Scope};
+use crate::document::Document;
+use crate::project::Project;
+use crate::protection::gist::{Demand, Gist};
+use crate::protection::{self, Level, Rule, fingerprint};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// How many rules that share a word are compared with an old one. It keeps the work linear.
+const COMPARED: usize = 64;
+
+pub enum Fate<'a> {
+    Kept,
+    /// As this statement of that entry.
+    Reworded(&'a Entry, usize),
+    Lost,
+}
+
+pub struct Successors<'a> {
+    base: &'a Project,
+    current: &'a Project,
+    after: &'a Context,
+    /// Built only when a rule is no longer in its own file as it was.
+    everywhere: OnceCell<Index<'a>>,
+}
+
+#[derive(Default)]
+struct Index<'a> {
+    by_word: FxHashMap<u64, Vec<(&'a Entry, usize)>>,
+}
+
+/// A document's statements, by the fingerprint of their words.
+struct ByWords(FxHashMap<u64, Vec<usize>>);
+
+fn same_words(old: &Document, statement: usize, new: &Document) -> Vec<usize> {
+    let index = new.derived(|| {
+        let mut index: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        (0..new.statements().len())
+            .for_each(|statement| index.entry(fingerprint(new, statement)).or_default().push(statement));
+        ByWords(index)
+    });
+    index.0.get(&fingerprint(old, statement)).into_iter().flatten().take(COMPARED).copied().collect()
+}
+
+fn gist(document: &Document, statement: usize) -> Rc<Gist> {
+    #[derive(Default)]
+    struct Known(RefCell<FxHashMap<usize, Rc<Gist>>>);
+    let known = document.derived(Known::default);
+    known.0.borrow_mut().entry(statement).or_insert_with(|| Rc::new(Gist::of(document, statement))).clone()
+}
+
+impl<'a> Successors<'a> {
+    pub fn new(base: &'a Project, current: &'a Project, after: &'a Context) -> Self {
+        Self { base, current, after, everywhere: OnceCell::new() }
+    }
+
+    pub fn fate(&mut self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
+        let old_gist = gist(&old.document, rule.statement);
+        let is_copy = |new: &Entry| {
+            let stands = |statement: &usize| {
+                let still_binds =
+                    rule.force.is_none() || protection::level(&new.document, *statement) == Level::Protected;
+                let new_gist = gist(&new.document, *statement);
+                let demands = |old: &Demand| new_gist.demands.iter().take(COMPARED).any(|new| new.keeps(old));
+                still_binds
+                    && self.reaches(old, new, *statement)
+                    && new_gist.exceptions.is_subset(&old_gist.exceptions)
+                    && (new_gist.demands == old_gist.demands || old_gist.demands.iter().all(demands))
+            };
+            loads_in_time(old, new) && same_words(&old.document, rule.statement, &new.document).iter().any(stands)
+        };
+        if same_file.iter().copied().chain(&self.after.entries).any(is_copy) {
+            return Fate::Kept;
+        }
+        let mut successor = None;
+        for demand in &old_gist.demands {
+            match self.successor(old, &old_gist, demand) {
+                Some(found) => successor = successor.or(Some(found)),
+                None => return Fate::Lost,
+            }
+        }
+        successor.map_or(Fate::Lost, |(new, statement)| Fate::Reworded(new, statement))
+    }
+
+    /// A rule that teammates got must not end up in a personal file.
+    fn reaches(&self, old: &Entry, new: &Entry, statement: usize) -> bool {
+        let is_shared =
+            |project: &Project, entry: &Entry| entry.scope == Scope::Project && project.is_committed(&entry.real);
+        loads_in_time(old, new)
+            && is_sent(new, &statement_range(&new.document, statement))
+            && (old.real == new.real && old.scope == new.scope
+                || is_shared(self.current, new)
+                || !is_shared(self.base, old))
+    }
+
+    /// The first of the rules that together demand all that `demand` did. One rule may have been split in several.
+    fn successor(&self, old: &Entry, old_gist: &Gist, demand: &Demand) -> Option<(&'a Entry, usize)> {
+        let index = self.everywhere.get_or_init(|| self.index());
+        let holders = |word: &u64| index.by_word.get(word).map_or(&[][..], Vec::as_slice);
+        let mut open = demand.words();
+        let mut first = None;
+        while let Some(rarest) = open.iter().copied().min_by_key(|word| holders(word).len()) {
+            let (found, words) = holders(&rarest).iter().take(COMPARED).find_map(|&(new, statement)| {
+                let new_gist = gist(&new.document, statement);
+                let is_fit = new_gist.exceptions.is_subset(&old_gist.exceptions) && self.reaches(old, new, statement);
+                let parts = new_gist.demands.iter().filter(|new| is_fit && new.keeps_part_of(demand));
+                Some(((new, statement), parts.map(Demand::words).find(|words| words.contains(&rarest))?))
+            })?;
+            open.retain(|word| !words.contains(word));
+            first = first.or(Some(found));
+        }
+        first
+    }
+
+    fn index(&self) -> Index<'a> {
+        let mut index = Index::default();
+        for entry in &self.after.entries {
+            let marked =
+                [self.base, self.current].map(|project| protection::rules(project, &entry.real, &entry.document));
+            let detected = (0..entry.document.statements().len())
+                .filter(|at| protection::level(&entry.document, *at) == Level::Protected);
+            let statements: std::collections::BTreeSet<usize> =
+                marked.iter().flat_map(|rules| rules.iter().map(|rule| rule.statement)).chain(detected).collect();
+            for statement in statements {
+                for word in gist(&entry.document, statement).demands.iter().flat_map(Demand::words) {
+                    index.by_word.entry(word).or_default().push((entry, statement));
+                }
+            }
+        }
+        index
+    }
+}

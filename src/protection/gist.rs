@@ -1,0 +1,221 @@
+//! What a rule demands, apart from its wording: enough to tell a rewording from a change.
+
+use super::detect::Judged;
+use super::hazard::Sentence;
+use super::lexicon::{self, *};
+use super::reading::{Finding, Verdict};
+use super::{Force, extent, units};
+use crate::document::{Document, StatementKind};
+use crate::memo;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// Hashes of stems, or of CJK characters.
+pub type Words = BTreeSet<u64>;
+
+const FILLERS: &str = "a an the any anything all ever to of on onto in into at for from with by is are be been being do doing \
+    does you your yourself we our my i it its them this that these those following please run running execute use using perform \
+    git directly direct straight strictly absolutely always must should shall will may have has make sure important critical note \
+    warning rule command operation action there also then first 的 了 地 得 把 将 將 在 到 向 对 對 请 請 都 也 中 里 裡 上 任 何 直 接 执 執 行 \
+    使 用 进 進 绝 絕 実 是 被 给 給 往 至 去 一 律 严 嚴 格 対 決 切";
+/// They add nothing after a name: "the main branch".
+const KINDS: &str = "branch branches file files folder directory table environment flag script";
+const SYNONYMS: &[&str] = &[
+    "delet remov eras rm deletion removal 删除 删掉 删 移除 刪除 刪掉 刪 削除 消去 消さ 消し 消す",
+    "production prod",
+    "databas db",
+    "directory folder dir directori",
+    "modify chang edit alter modifi modification 修改 更改 改动 变更 改動 變更 変更 編集",
+    "forc f",
+    "deploy deployment",
+    "repository repo repositori",
+    "push 推送 プッシュ",
+    "commit 提交 コミット",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Gist {
+    pub demands: Vec<Demand>,
+    pub exceptions: Words,
+}
+
+/// One clause that binds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Demand {
+    force: Force,
+    /// Its words, split where it says "or", "and" or has a comma.
+    parts: Vec<Words>,
+}
+
+impl Demand {
+    pub fn words(&self) -> Words {
+        self.parts.iter().flatten().copied().collect()
+    }
+
+    pub fn keeps(&self, old: &Self) -> bool {
+        self.keeps_part_of(old) && self.words().is_superset(&old.words())
+    }
+
+    /// Whether this binds as strongly as `old`, and adds to it only further things to a list, never a condition.
+    pub fn keeps_part_of(&self, old: &Self) -> bool {
+        let known = old.words();
+        let shares_start =
+            old.parts.first().is_some_and(|start| self.parts.iter().any(|part| !part.is_disjoint(start)));
+        let lists_more = self.parts.len() > 1
+            && !self.parts.iter().flatten().any(|word| *word == CONDITION && !known.contains(word));
+        self.force >= old.force
+            && shares_start
+            && self.parts.iter().enumerate().all(|(index, part)| {
+                part.is_subset(&known)
+                    || lists_more
+                        && (part.is_disjoint(&known)
+                            || index == 0
+                                && self.parts[1..].iter().any(|later| !later.is_empty() && later.is_subset(&known)))
+            })
+    }
+}
+
+/// Stands for "when", "if" and their like.
+const CONDITION: u64 = 1;
+
+impl Gist {
+    pub fn of(document: &Document, statement: usize) -> Self {
+        let judged = Judged::of(document);
+        let judgement = &judged.0[statement];
+        let text = |index: usize| &document[document.statements()[index].range.clone()];
+        let finding = if let Verdict::Protected(finding) = &judgement.verdict { Some(finding) } else { None };
+        let mut gist = Self::default();
+        if document.statements()[statement].kind == StatementKind::Code {
+            let listed = finding.map(|finding| Finding { cue: None, action: None, ..finding.clone() });
+            let commands = text(statement).lines().filter(|line| !line.trim_start().starts_with(['`', '~']));
+            commands.for_each(|line| gist.read(line, listed.as_ref(), judgement.source.is_some()));
+        } else {
+            gist.read(text(statement), finding, true);
+        }
+        if let Some(source) =
+            judgement.source.filter(|source| document.statements()[*source].kind != StatementKind::TableHeader)
+        {
+            let operation = operation_words(text(source));
+            gist.demands
+                .iter_mut()
+                .filter_map(|demand| demand.parts.first_mut())
+                .for_each(|part| part.extend(&operation));
+        }
+        gist.exceptions
+            .extend(extent::exceptions_of(document, statement).flat_map(|exception| words_of(text(exception))));
+        gist.demands.retain(|demand| demand.parts.iter().any(|part| !part.is_empty()));
+        gist
+    }
+
+    /// Adds the clauses of `text`. `starts_bound` says that a text without a cue of its own is bound from above.
+    fn read(&mut self, text: &str, finding: Option<&Finding>, starts_bound: bool) {
+        let script = lexicon::script(text);
+        let terms = lexicon::terms(text, script);
+        let (mut start, mut previous, mut after_exception) = (0, 0..0, false);
+        for terms in
+            terms.split_inclusive(|term| term.is(PERIOD | PAUSE | TURN | EXCEPT) && !(term.is(EXCEPT) && term.is(NEED)))
+        {
+            let (clause, last) = (Sentence { terms, script }, &terms[terms.len() - 1]);
+            let range = std::mem::replace(&mut start, last.range.end)..last.range.start;
+            let holds = |part: &Option<Range<usize>>| part.as_ref().is_some_and(|part| range.contains(&part.start));
+            let is_inherited = starts_bound && range.start == 0 && finding.is_some_and(|finding| finding.cue.is_none());
+            let binds =
+                is_inherited || clause.restraint().is_some() || finding.is_none_or(|finding| holds(&finding.cue));
+            if binds {
+                let above = finding.map(|finding| finding.force).filter(|_| is_inherited);
+                let mut demand = demand(text, clause, range.clone(), above);
+                if clause.has(PRONOUN) || !clause.latin() && !clause.has(OBJECT) {
+                    demand.parts[0].extend(named_things(&text[previous.clone()]));
+                }
+                self.demands.push(demand);
+            } else if after_exception
+                || clause.has(PERMIT | EXCEPT) && clause.find(0..terms.len() - 1, PERMIT | EXCEPT).is_some()
+            {
+                self.exceptions.extend(words_of(&text[range.clone()]));
+            }
+            (previous, after_exception) = (range, last.is(EXCEPT));
+        }
+    }
+}
+
+fn demand(text: &str, clause: Sentence, mut range: Range<usize>, inherited: Option<Force>) -> Demand {
+    let ban = clause.bans().last();
+    let force = match (clause.gate(), &ban) {
+        (Some(_), _) => Force::Consent,
+        (None, Some(_)) => Force::Ban,
+        (None, None) => inherited.unwrap_or(Force::Safeguard),
+    };
+    // What follows a ban after a comma is the remedy, unless it limits the ban.
+    if let Some(end) =
+        ban.map(|ban| ban.scope.end).filter(|end| clause.terms.get(*end).is_some_and(|term| term.is(COMMA)))
+        && clause.find(end..clause.terms.len(), EXCEPT | NEED | IF | GATE | ONLY | BEFORE).is_none()
+    {
+        range.end = clause.terms[end].range.start;
+    }
+    let asks = if force == Force::Consent { GATE | CONSENT | NEED | BEFORE | ONLY | HUMAN | IF | EXCEPT } else { 0 };
+    let mut parts = vec![Words::new()];
+    let mut from = range.start;
+    for term in clause.terms.iter().take_while(|term| term.range.end <= range.end) {
+        let splits = term.is(COMMA | OR | AND);
+        let is_condition = term.is(IF) && !term.is(asks);
+        let is_silent = term.is(NEGATION | AGENT | MUST | CAUTION | asks) && !term.is(VERB | GRAVE);
+        let synonym = (!clause.latin()).then(|| synonym(&text[term.range.clone()])).flatten();
+        if splits || is_condition || is_silent || synonym.is_some() {
+            let part = parts.last_mut().expect("there is always one part");
+            part.extend(words_of(&text[from..term.range.start]));
+            part.extend(synonym.or(is_condition.then_some(CONDITION)));
+            from = term.range.end;
+            if splits && !part.is_empty() {
+                parts.push(Words::new());
+            }
+        }
+    }
+    parts.last_mut().expect("there is always one part").extend(words_of(&text[from..range.end]));
+    Demand { force, parts }
+}
+
+/// The verbs of a heading or lead-in such as "Never commit:".
+fn operation_words(text: &str) -> Words {
+    let terms = lexicon::terms(text, lexicon::script(text));
+    let last_sentence = terms.rsplit(|term| term.is(PERIOD)).find(|terms| !terms.is_empty()).unwrap_or_default();
+    let verbs = last_sentence.iter().filter(|term| term.is(VERB)).map(|term| &text[term.range.clone()]);
+    verbs.flat_map(|verb| synonym(verb).map_or_else(|| words_of(verb), |word| Words::from([word]))).collect()
+}
+
+/// What "it" may stand for: the code spans of the clause before.
+fn named_things(text: &str) -> Words {
+    text.split('`').skip(1).step_by(2).flat_map(words_of).collect()
+}
+
+fn synonym(word: &str) -> Option<u64> {
+    SYNONYMS.iter().find(|group| group.split(' ').any(|known| known == word)).map(|group| memo::hash(group))
+}
+
+/// The words of `text` that carry meaning.
+pub fn words_of(text: &str) -> Words {
+    let (mut words, mut follows_name) = (Words::new(), false);
+    units::for_each(text, |unit| {
+        let word = text[unit.start as usize..unit.end as usize].to_lowercase();
+        let is_in = |list: &str| list.split(' ').any(|known| known == word);
+        let is_flag = text[..unit.start as usize].ends_with('-');
+        let is_filler = word.starts_with(|c| ('ぁ'..='ゖ').contains(&c))
+            || is_in(FILLERS) && !is_flag
+            || follows_name && is_in(KINDS);
+        if unit.is_word {
+            let stem = stem(&word);
+            words.extend((!is_filler).then(|| synonym(stem).unwrap_or_else(|| memo::hash(stem))));
+            follows_name = !is_filler && synonym(stem).is_none();
+        }
+    });
+    words
+}
+
+fn stem(word: &str) -> &str {
+    let endings = ["ing", "ed", "es", "s", "e"];
+    let stem =
+        endings.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2)).unwrap_or(word);
+    match stem.as_bytes() {
+        [.., a, b] if a == b && b.is_ascii_alphabetic() => &stem[..stem.len() - 1],
+        _ => stem,
+    }
+}
