@@ -4,6 +4,8 @@ use super::Agent;
 use crate::context::{Context, Entry, Load, Reach, Role, Scope, Sent, SkipCause, Skipped, Trigger};
 use crate::document::Document;
 use crate::files::{Files, Tree, Unavailable};
+use crate::path;
+use crate::tokens::Family;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -84,6 +86,30 @@ impl<'a> Loader<'a> {
     pub fn push(&mut self, entry: Entry) -> usize {
         self.context.entries.push(entry);
         self.context.entries.len() - 1
+    }
+
+    /// Adds a whole file that the entry `holder` imports.
+    pub fn push_import(&mut self, holder: usize, path: &str, document: Rc<Document>, wrapper: String) -> usize {
+        let Entry { load, ref trigger, scope, is_certain, path: ref importer, .. } = self.context.entries[holder];
+        let (trigger, reason) = (trigger.clone(), format!("imported by {}", path::name(importer)).into());
+        let sent = Rc::new(Sent::source(0..document.text().len()));
+        let entry = Entry { load, trigger, scope, is_certain, reason, wrapper, ..self.entry(path, document, sent) };
+        self.push(Entry { role: Role::Import, importer: Some(holder), ..entry })
+    }
+
+    /// Records the model that the settings name. One of a known family decides the tokenizer.
+    pub fn use_model(&mut self, model: Option<&str>) {
+        let Some(model) = model else { return };
+        self.context.model = Some(model.to_owned());
+        let model = model.to_lowercase();
+        let is_named = |names: &[&str]| model.split(['/', '-', '.', ':']).any(|part| names.contains(&part));
+        if is_named(&["claude", "opus", "sonnet", "haiku"]) {
+            self.context.family = Family::Claude48;
+        } else if is_named(&["gemini", "gemma"]) {
+            self.context.family = Family::Gemini;
+        } else if is_named(&["gpt", "codex", "o1", "o3", "o4"]) {
+            self.context.family = Family::O200k;
+        }
     }
 
     pub fn skip(&mut self, path: &str, cause: SkipCause, reason: impl Into<Cow<'static, str>>) {

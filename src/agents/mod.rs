@@ -1,13 +1,38 @@
 //! Each agent's habits. Nothing outside this module knows them.
 
-mod claude_code;
+pub(crate) mod claude_code;
+mod cline;
+pub(crate) mod codex;
+pub(crate) mod copilot_cli;
+mod cursor;
+pub(crate) mod gemini_cli;
+pub(crate) mod openclaw;
+mod opencode;
+mod windsurf;
+
+mod discovery;
+mod fields;
 mod loader;
+mod near_misses;
+mod settings;
+mod shaping;
+mod skills;
 
 pub use loader::{Environment, Loader};
 
 use crate::tokens::Family;
 
-pub static AGENTS: &[&Agent] = &[&claude_code::AGENT];
+pub static AGENTS: &[&Agent] = &[
+    &claude_code::AGENT,
+    &codex::AGENT,
+    &gemini_cli::AGENT,
+    &copilot_cli::AGENT,
+    &opencode::AGENT,
+    &openclaw::AGENT,
+    &cursor::AGENT,
+    &windsurf::AGENT,
+    &cline::AGENT,
+];
 
 pub struct Agent {
     pub id: &'static str,
@@ -32,6 +57,16 @@ pub struct Abilities {
     pub skill_folders: &'static [&'static str],
     /// Names of its files that only people edit.
     pub human_only: &'static [&'static str],
+}
+
+impl Abilities {
+    const NONE: Self = Self {
+        expands_imports: false,
+        strips_comments: false,
+        scoped_rule_folders: &[],
+        skill_folders: &[],
+        human_only: &[],
+    };
 }
 
 pub fn by_id(id: &str) -> Option<&'static Agent> {
