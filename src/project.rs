@@ -70,11 +70,13 @@ impl Project {
 
     /// The agents that raise warnings. They are inferred from project files alone, so every machine agrees.
     pub fn checked_agents(&self) -> Vec<&'static Agent> {
-        if self.choices.agents.is_empty() {
-            self.named_or(|agent, loader| (agent.is_used_in_project)(loader))
-        } else {
-            self.choices.agents.clone()
-        }
+        if self.choices.agents.is_empty() { self.project_agents() } else { self.choices.agents.clone() }
+    }
+
+    /// The agents that the project's own files or config show to be in use, whatever was chosen.
+    pub fn project_agents(&self) -> Vec<&'static Agent> {
+        struct InProject(Vec<&'static Agent>);
+        self.derived(|| InProject(self.named_or(|agent, loader| (agent.is_used_in_project)(loader)))).0.clone()
     }
 
     fn named_or(&self, is_used: impl Fn(&Agent, &Loader) -> bool) -> Vec<&'static Agent> {

@@ -1,17 +1,22 @@
 //! Edits that a user can ask for at a place in a file. Listing is cheap; the edit is built on resolving.
 
+pub mod convert_import;
 pub mod diet;
 pub mod duplicates;
 pub mod fixes;
+mod pointer_sentence;
 pub mod protection;
+pub mod restore_import;
+pub mod wording;
 
 use crate::change::{self, Change, Consent, Refusal, Verified};
 use crate::document::Document;
 use crate::project::Project;
+use crate::text;
 use std::ops::Range;
 use std::rc::Rc;
 
-static GROUPS: &[&[&Action]] = &[fixes::ACTIONS, duplicates::ACTIONS, protection::ACTIONS, diet::ACTIONS];
+static GROUPS: &[&[&Action]] = &[&[&convert_import::ACTION, &restore_import::ACTION], fixes::ACTIONS, duplicates::ACTIONS, protection::ACTIONS, diet::ACTIONS];
 
 pub struct Action {
     pub id: &'static str,
@@ -60,14 +65,41 @@ pub fn all() -> impl Iterator<Item = &'static Action> {
 
 /// What can be done at `place`.
 pub fn offered(project: &Project, place: &Place) -> Vec<(&'static Action, Offer)> {
-    all().flat_map(|action| (action.offers)(project, place).into_iter().map(move |offer| (action, offer))).collect()
+    let offers = all().flat_map(|action| (action.offers)(project, place).into_iter().map(move |offer| (action, offer)));
+    let with_saving = |(action, mut offer): (&'static Action, Offer)| {
+        if action.saves {
+            let verified = verified(project, action, place, &offer.arguments, &offer.consent).ok()?;
+            offer.title = format!("{} ({})", offer.title, saving(project, &verified)?);
+        }
+        Some((action, offer))
+    };
+    offers.filter_map(with_saving).collect()
 }
 
 /// Builds and verifies the Change of an offer. `arguments` are the offer's, perhaps edited.
 pub fn resolve(project: &Project, id: &str, place: &Place, arguments: &Arguments) -> Result<Verified, Refusal> {
-    let stale = || Refusal("This action no longer applies here.".to_owned());
-    let action = all().find(|action| action.id == id).ok_or_else(stale)?;
+    let action = all().find(|action| action.id == id).ok_or_else(|| Refusal(format!("There is no action \"{id}\".")))?;
     let mut offers = (action.offers)(project, place).into_iter();
-    let offer = offers.find(|offer| offer.arguments.variant == arguments.variant).ok_or_else(stale)?;
-    change::verify(project, (action.build)(project, place, arguments)?, &offer.consent)
+    let Some(offer) = offers.find(|offer| offer.arguments.variant == arguments.variant) else {
+        // Building tells why, where there is more to say.
+        let stale = || Refusal("This action no longer applies here.".to_owned());
+        return Err((action.build)(project, place, arguments).err().unwrap_or_else(stale));
+    };
+    let verified = verified(project, action, place, arguments, &offer.consent)?;
+    if action.saves && saving(project, &verified).is_none() {
+        return Err(Refusal("This edit would save nothing.".to_owned()));
+    }
+    Ok(verified)
+}
+
+fn verified(project: &Project, action: &Action, place: &Place, arguments: &Arguments, consent: &Consent) -> Result<Verified, Refusal> {
+    change::verify(project, (action.build)(project, place, arguments)?, consent)
+}
+
+fn saving(project: &Project, verified: &Verified) -> Option<String> {
+    let (tokens, when) = match verified.saving() {
+        0 => (verified.on_path_saving(project), "whenever this file loads"),
+        resident => (resident, "per session"),
+    };
+    (tokens > 0).then(|| format!("saves {} {when}", text::counted(tokens.unsigned_abs(), "token")))
 }

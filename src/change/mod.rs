@@ -1,5 +1,17 @@
 //! Every edit, from a quick fix to a whole plan, as one value, and the one function that verifies it.
 
+mod gist;
+mod links;
+mod permission;
+mod reach;
+mod text_kept;
+mod verify;
+
+pub use gist::gist;
+pub use links::incoming;
+pub use permission::check_editable;
+pub use verify::{Measure, Verified, verify};
+
 use crate::document::Document;
 use crate::project::Project;
 use std::ops::Range;
@@ -106,24 +118,3 @@ impl std::fmt::Display for Refusal {
 }
 
 impl std::error::Error for Refusal {}
-
-/// Resident tokens for one agent, measured by loading.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Measure {
-    pub agent: &'static str,
-    pub before: usize,
-    pub after: usize,
-}
-
-/// A Change that keeps the invariants.
-pub struct Verified {
-    pub change: Change,
-    pub after: Project,
-    /// For each of [`Project::agents`], in order.
-    pub measures: Vec<Measure>,
-}
-
-/// Applies `change` to a copy of the project, loads every Context again for every audience, and compares.
-pub fn verify(project: &Project, change: Change, _consent: &Consent) -> Result<Verified, Refusal> {
-    Ok(Verified { after: change.applied_to(project), change, measures: Vec::new() })
-}

@@ -15,6 +15,7 @@ pub use sections::{Anchors, Section, slug};
 pub use statements::{Link, Statement, StatementKind};
 
 use crate::memo::Derived;
+use crate::text::Language;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -124,6 +125,17 @@ impl Document {
     /// The parts that a tool writes and would overwrite, in order.
     pub fn generated(&self) -> &[Range<usize>] {
         self.generated.get_or_init(|| generated::find(self))
+    }
+
+    /// The language of its prose. `None` when it is next to nothing but paths and code.
+    pub fn language(&self) -> Option<Language> {
+        *self.derived(|| {
+            let is_prose = |statement: &&Statement| !matches!(statement.kind, StatementKind::Code | StatementKind::Comment);
+            let texts = self.statements().iter().filter(is_prose).map(|statement| &self[statement.range.clone()]);
+            let words = texts.flat_map(|text| text.split('`').step_by(2)).flat_map(str::split_whitespace);
+            let prose: String = words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(4000).collect();
+            prose.contains(char::is_alphabetic).then(|| Language::of(&prose))
+        })
     }
 
     /// Caches a value of the caller's own type that depends on this text alone.

@@ -1,0 +1,247 @@
+//! Convert import to pointer.
+//!
+//! ```text
+//! Release steps: @docs/release.md
+//! ```
+//! becomes
+//! ```text
+//! Release steps: read `docs/release.md` when the task involves releasing
+//!
+//! These rules from `docs/release.md` hold even when you have not opened it:
+//!
+//! Never publish without the maintainer's approval.
+//! ```
+
+use super::pointer_sentence::Rewording;
+use super::wording::{self, Phrases};
+use super::{Action, Arguments, Offer, Place};
+use crate::change::{self, Change, Consent, Refusal};
+use crate::context::{Context, Entry, Import, Load, Reach, Scope};
+use crate::project::Project;
+use crate::references::{self, ImportGraph, ReferenceKind, overlaps};
+use crate::{cost, path, protection};
+use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub static ACTION: Action = Action { id: "convert-import", fixes: Some("eager-import"), saves: true, offers, build };
+
+/// Below this, a pointer saves too little to be worth the chance that it goes unread.
+const WORTHWHILE_TOKENS: usize = 100;
+
+fn offers(project: &Project, place: &Place) -> Vec<Offer> {
+    let Ok(conversion) = Conversion::at(project, place) else { return Vec::new() };
+    let condition = conversion.needs_condition().then(|| conversion.default_condition());
+    vec![Offer {
+        title: "Convert import to pointer".to_owned(),
+        arguments: Arguments { condition, ..Arguments::default() },
+        consent: Consent { roots: vec![place.real.to_string()], ..Consent::default() },
+    }]
+}
+
+pub fn build(project: &Project, place: &Place, arguments: &Arguments) -> Result<Change, Refusal> {
+    Ok(Conversion::at(project, place)?.change(arguments.condition.as_deref()))
+}
+
+/// What an import that is worth converting costs now, and would cost as a pointer with its rules.
+#[derive(Clone, Copy, Debug)]
+pub struct Eager {
+    pub import_tokens: usize,
+    pub pointer_tokens: usize,
+}
+
+/// `None` for an import that is not resident, can't be converted, or is not worth it. It reloads nothing.
+pub fn eager(project: &Project, context: &Rc<Context>, import: &Import) -> Option<Eager> {
+    #[derive(Default)]
+    struct Known(RefCell<rustc_hash::FxHashMap<(*const Context, usize), Option<Eager>>>);
+    let entry = import.entry().filter(|entry| context.entries[*entry].load == Load::Always)?;
+    let estimate = || {
+        let count = |text: &str| cost::text_tokens(project, context.family, text);
+        let real = &context.entries[entry].real;
+        let dragged = ImportGraph::of(project, context).dragged_in_by(context, real);
+        let loaded = dragged.iter().map(|entry| &context.entries[*entry]);
+        let import_tokens = loaded.map(|entry| cost::entry_tokens(project, context, entry) + count(&entry.wrapper)).sum();
+        if import_tokens < WORTHWHILE_TOKENS {
+            return None;
+        }
+        let change = Conversion::of(project, real).ok()?.change(None);
+        let pointer_tokens = change.files.iter().flat_map(|file| &file.edits).map(|edit| count(&edit.text)).sum();
+        (import_tokens >= pointer_tokens + WORTHWHILE_TOKENS).then_some(Eager { import_tokens, pointer_tokens })
+    };
+    let known = project.derived(Known::default);
+    *known.0.borrow_mut().entry((Rc::as_ptr(context), entry)).or_insert_with(estimate)
+}
+
+/// All imports of one target.
+struct Conversion<'a> {
+    project: &'a Project,
+    target: Entry,
+    /// The earliest loaded first.
+    sites: Vec<Site>,
+    /// What stops loading: the target, and what only it imports.
+    dragged: Vec<Entry>,
+}
+
+struct Site {
+    holder: Entry,
+    range: Range<usize>,
+    /// The target under the name that this import gives it.
+    named: Rc<str>,
+}
+
+impl<'a> Conversion<'a> {
+    fn at(project: &'a Project, place: &Place) -> Result<Self, Refusal> {
+        let lines = place.document.whole_lines(place.range.clone());
+        let mut found: Vec<(usize, Rc<str>)> = Vec::new();
+        for context in importing_contexts(project) {
+            let graph = ImportGraph::of(project, &context);
+            let held = graph.entries_for(&place.real).iter().flat_map(|entry| graph.held_by(*entry));
+            for import in held.map(|import| &context.imports[*import]).filter(|import| lines.contains(&import.range.start)) {
+                let distance = import.range.start.saturating_sub(place.range.start) + place.range.start.saturating_sub(import.range.end);
+                found.extend(import.entry().map(|entry| (distance, context.entries[entry].real.clone())));
+            }
+        }
+        let (_, nearest) = found.into_iter().min().ok_or_else(|| Refusal("There is no working import here.".to_owned()))?;
+        Self::of(project, &nearest)
+    }
+
+    fn of(project: &'a Project, real: &str) -> Result<Self, Refusal> {
+        let refuse = |why: &str| Refusal(format!("{} {why}.", project.display(real)));
+        let (mut target, mut sites, mut dragged) = (None, Vec::new(), Vec::new());
+        for context in importing_contexts(project) {
+            let graph = ImportGraph::of(project, &context);
+            let lost = graph.dragged_in_by(&context, real);
+            // An import inside what is dragged in is a cycle, and stops loading with the rest.
+            let imports = graph.imports_of(real).map(|import| &context.imports[import]);
+            for import in imports.filter(|import| lost.binary_search(&import.holder).is_err()) {
+                let holder = &context.entries[import.holder];
+                if references::is_shim(project, &context, import) {
+                    return Err(refuse("holds the main instructions, so its import stays: slim the file itself"));
+                }
+                if orders_reading(project, &context, import, real) {
+                    return Err(refuse("must be read on every task, so a pointer would save nothing"));
+                }
+                change::check_editable(project, &holder.real, &holder.document, &import.range)?;
+                sites.push(Site { holder: holder.clone(), range: import.range.clone(), named: import.target.clone() });
+            }
+            target = target.or(graph.entries_for(real).iter().map(|entry| &context.entries[*entry]).find(|entry| entry.importer.is_some()).cloned());
+            dragged.extend(lost.into_iter().map(|entry| context.entries[entry].clone()));
+        }
+        let mut seen = FxHashSet::default();
+        sites.retain(|site| seen.insert((site.holder.real.clone(), site.range.start)));
+        sites.sort_by_key(|site| (site.holder.load, site.holder.scope == Scope::Local));
+        let mut seen = FxHashSet::default();
+        dragged.retain(|entry| seen.insert(entry.real.clone()));
+        let target = target.filter(|_| !sites.is_empty()).ok_or_else(|| refuse("loads even without an import"))?;
+        Ok(Self { project, target, sites, dragged })
+    }
+
+    fn phrases(&self, site: &Site) -> &'static Phrases {
+        Phrases::for_document(&site.holder.document, &self.target.document)
+    }
+
+    fn needs_condition(&self) -> bool {
+        self.sites.iter().any(|site| site.kind() != ReferenceKind::ConditionalPointer)
+    }
+
+    fn default_condition(&self) -> String {
+        self.condition(&self.sites[0], None)
+    }
+
+    fn condition(&self, site: &Site, given: Option<&str>) -> String {
+        let phrases = self.phrases(site);
+        given.filter(|words| !words.trim().is_empty()).map(|words| phrases.condition(words)).unwrap_or_else(|| {
+            let project_name = path::name(&self.project.root);
+            phrases.condition_about(&wording::document_topic(phrases.language(), &site.named, &self.target.document, project_name))
+        })
+    }
+
+    fn change(&self, given: Option<&str>) -> Change {
+        let mut change = Change::default();
+        let mut with_condition: FxHashSet<&str> = FxHashSet::default();
+        let mut with_rules: Vec<&Entry> = Vec::new();
+        let default_condition = self.condition(&self.sites[0], given);
+        for site in &self.sites {
+            let Site { holder, range, named } = site;
+            let (document, phrases) = (&holder.document, self.phrases(site));
+            let pointer = wording::pointer_path(self.project, &holder.real, named);
+            let is_first = given.is_some() || site.kind() != ReferenceKind::ConditionalPointer;
+            let wants_condition = references::is_bare(document, range) && site.kind() != ReferenceKind::ConditionalPointer;
+            let says_when = is_first && with_condition.insert(&holder.real) || wants_condition;
+            let in_own_language = phrases.language() == self.phrases(&self.sites[0]).language();
+            let condition = says_when.then(|| if in_own_language { default_condition.clone() } else { self.condition(site, given) });
+            let rewording = Rewording { document, range, phrases, pointer: &pointer };
+            for (range, text) in rewording.edits(condition.as_deref()) {
+                change.rewrite(&holder.real, document, range, &text);
+            }
+            if !with_rules.iter().any(|earlier| serves_for(earlier, holder)) {
+                with_rules.push(holder);
+                let rules = self.rules_for(site);
+                if !rules.is_empty() {
+                    let end = wording::block_end(document, range.start);
+                    change.replace(&holder.real, document, end..end, &wording::block_after(document, end, &rules));
+                }
+            }
+        }
+        change
+    }
+
+    /// The protected rules that would stop loading and that the holder doesn't state itself.
+    fn rules_for(&self, site: &Site) -> String {
+        let holder = &site.holder;
+        let stated = holder.document.derived(|| Gists(holder.text().lines().map(change::gist).collect()));
+        let blocks = self.dragged.iter().filter_map(|entry| {
+            let sent: Vec<Range<usize>> = entry.sent.ranges().collect();
+            let rules = protection::rules(self.project, &entry.real, &entry.document);
+            let parts = |rule: &protection::Rule| rule.support.iter().chain([&rule.lines]).cloned().collect::<Vec<_>>();
+            let is_stated = |rule: &&protection::Rule| {
+                let own = protection::rules(self.project, &holder.real, &holder.document);
+                let words = |text: &str| text.lines().map(change::gist).collect::<String>();
+                let mut lines = parts(rule).into_iter().flat_map(|part| entry.document[part].lines());
+                lines.all(|line| line.trim().is_empty() || stated.0.contains(&change::gist(line)))
+                    && own.iter().any(|own| words(&holder.document[own.lines.clone()]) == words(&entry.document[rule.lines.clone()]))
+            };
+            let wanted = rules.iter().filter(|rule| overlaps(&sent, &rule.lines) && !is_stated(rule));
+            let copy = wording::copy_of_rules(self.project, &entry.real, &entry.document, wanted.flat_map(parts).collect(), &holder.real);
+            let source = if entry.real == self.target.real { &site.named } else { &entry.path };
+            let source = format!("`{}`", wording::pointer_path(self.project, &holder.real, source));
+            (!copy.is_empty()).then(|| format!("{}\n\n{copy}", self.phrases(site).rules_lead_in.fill(&source, "")))
+        });
+        blocks.collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+struct Gists(FxHashSet<String>);
+
+impl Site {
+    fn kind(&self) -> ReferenceKind {
+        references::pointer_kind(&self.holder.document, &self.range)
+    }
+}
+
+/// Whether everyone who loads `later` has loaded `earlier` too.
+fn serves_for(earlier: &Entry, later: &Entry) -> bool {
+    let same_audience = earlier.scope == later.scope || (earlier.scope, later.scope) == (Scope::Project, Scope::Local);
+    earlier.real == later.real || earlier.load == Load::Always && same_audience
+}
+
+fn importing_contexts(project: &Project) -> Vec<Rc<Context>> {
+    let agents = project.agents().into_iter().filter(|agent| agent.abilities.expands_imports);
+    agents.map(|agent| project.context(agent, Reach::Tree)).collect()
+}
+
+/// Whether the import's own sentence, or any pointer in its file, orders the target read on every task.
+fn orders_reading(project: &Project, context: &Context, import: &Import, real: &str) -> bool {
+    #[derive(Default)]
+    struct Ordered(RefCell<rustc_hash::FxHashMap<Rc<str>, FxHashSet<Rc<str>>>>);
+    let holder = &context.entries[import.holder];
+    let ordered_targets = || {
+        let pointers = references::in_entry(project, context, import.holder).into_iter();
+        let mandatory = pointers.filter(|pointer| pointer.kind == ReferenceKind::MandatoryPointer);
+        mandatory.map(|pointer| project.files.real(&pointer.target)).collect()
+    };
+    references::pointer_kind(&holder.document, &import.range) == ReferenceKind::MandatoryPointer
+        || references::orders_obedience(&holder.document, &import.range)
+        || project.derived(Ordered::default).0.borrow_mut().entry(holder.real.clone()).or_insert_with(ordered_targets).contains(real)
+}

@@ -1,0 +1,11 @@
+//! The text that actions write: it should read as if the file's author had.
+
+mod phrases;
+mod rebase;
+mod rule_copy;
+mod topic;
+
+pub use phrases::{Phrases, Template};
+pub use rebase::{Imports, import_path, link_path, pointer_path, rebased};
+pub use rule_copy::{block_after, block_end, copy_of_rules};
+pub use topic::{document_topic, topic};

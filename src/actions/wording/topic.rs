@@ -1,0 +1,136 @@
+//! A subject for "when the task involves …", drawn from headings.
+
+use crate::document::{Document, Section};
+use crate::path;
+use crate::text::Language;
+use pulldown_cmark::{Event, Parser};
+
+const MAX_SUBJECTS: usize = 4;
+
+/// Says what kind of document it is, not what it is about.
+const GENRES: &str = "guide|guides|guidelines|guideline|documentation|docs|doc|reference|notes|manual|handbook|instructions\
+    |rules|overview|cheatsheet|指南|指引|说明|說明|文档|文檔|手册|手冊|参考|參考|规范|規範|规则|規則|ガイドライン|ガイド|ドキュメント\
+    |マニュアル|リファレンス|ルール|規約|について|の";
+
+const EMPTY: &str = "readme|overview|introduction|intro|summary|contents|table of contents|toc|index|general|about|purpose\
+    |background|notes|note|misc|miscellaneous|other|references|reference|resources|see also|links|license|conclusion|examples\
+    |example|important|core|main|project|quick|details|more|rules|steps|usage|never|always|do|don't|do not|how to|how-to|safety\
+    |概述|概览|概覽|简介|簡介|介绍|介紹|目录|目錄|总结|總結|其他|注意事项|注意事項|示例|範例|参考|參考|背景|目的|步骤|步驟|禁止事项|禁止事項\
+    |概要|はじめに|目次|まとめ|その他|例|基本|基本原則|基本方針|手順";
+
+/// The subject of a whole document: its title, or its main headings where the title says nothing.
+pub fn document_topic(language: Language, file: &str, document: &Document, project_name: &str) -> String {
+    let sections = &document.sections()[1..];
+    let heading = |section: &Section| &document[section.heading.clone()];
+    let tops: Vec<&Section> = sections.iter().filter(|section| section.parent.is_none()).collect();
+    let has_title = tops.len() == 1 || tops.first().is_some_and(|first| tops[1].level > first.level);
+    let says_something = |heading: &&str| subject(heading, document).is_some_and(|subject| !names(&subject, project_name));
+    let is_readme = path::stem(file).eq_ignore_ascii_case("readme");
+    let title = tops.first().map(|title| heading(title)).filter(|_| has_title && !is_readme).filter(says_something);
+    let mut headings: Vec<&str> = match title {
+        Some(title) => vec![title],
+        None if has_title => sections.iter().filter(|section| section.parent == Some(1)).map(heading).collect(),
+        None => tops.into_iter().map(heading).collect(),
+    };
+    headings.retain(says_something);
+    let named = if is_readme { path::name(path::folder(file)) } else { path::stem(file) }.replace(['-', '_'], " ");
+    // A few headings stand for many only when the file's name has nothing better.
+    let prefers_name = headings.len() > MAX_SUBJECTS && !is_readme && says_something(&named.as_str());
+    let from_headings = topic(language, &headings, document).filter(|_| !prefers_name);
+    from_headings.or_else(|| subject(&named, document)).unwrap_or(named)
+}
+
+/// The subjects of `headings` as one phrase: "releases, hotfixes or rollbacks". `None` when they name none.
+/// `document` shows which words are names, and keep their capitals.
+pub fn topic(language: Language, headings: &[&str], document: &Document) -> Option<String> {
+    let mut subjects: Vec<String> = Vec::new();
+    for subject in headings.iter().filter_map(|heading| subject(heading, document)) {
+        if subjects.len() == MAX_SUBJECTS {
+            break;
+        }
+        if !subjects.contains(&subject) {
+            subjects.push(subject);
+        }
+    }
+    let (comma, or) = match language {
+        Language::English => (", ", " or "),
+        Language::Japanese => ("、", "、"),
+        Language::SimplifiedChinese | Language::TraditionalChinese => ("、", "或"),
+    };
+    let last = subjects.pop()?;
+    Some(if subjects.is_empty() { last } else { [&subjects.join(comma), or, &last].concat() })
+}
+
+fn names(subject: &str, project_name: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    letters(subject) == letters(project_name)
+}
+
+fn subject(heading: &str, document: &Document) -> Option<String> {
+    let mut plain = String::new();
+    for event in Parser::new(&format!("# {}", &heading[..heading.floor_char_boundary(300)].replace('\n', " "))) {
+        match event {
+            Event::Text(text) => plain.extend(text.chars().filter(|c| c.is_alphanumeric() || " .:：/&+#'’-–—(（【】・、,".contains(*c))),
+            Event::Code(code) => plain += &format!("`{}`", code.replace(['`', '@'], "")),
+            _ => {}
+        }
+    }
+    let plain = plain.rsplit('】').next().unwrap_or_default();
+    let plain = without_numbering(plain.split(['(', '（']).next().unwrap_or_default().trim());
+    let mut parts = [" - ", " – ", " — ", ": ", "："].iter().fold(vec![plain], |parts, mark| {
+        parts.into_iter().flat_map(|part| part.split(mark)).collect()
+    });
+    parts.sort_by_key(|part| part.ends_with(".md"));
+    let is_empty = |part: &&str| part.is_empty() || EMPTY.split('|').any(|empty| part.eq_ignore_ascii_case(empty));
+    let part = parts.into_iter().map(|part| without_genre(part.trim_end_matches(".md"))).find(|part| !is_empty(part))?;
+    let words: Vec<String> = part.split_whitespace().map(|word| in_running_case(word, part, document)).collect();
+    let subject = words.join(" ");
+    let subject = subject.strip_prefix("working with ").or(subject.strip_prefix("about ")).unwrap_or(&subject);
+    (subject.contains(char::is_alphabetic) && subject.matches('`').count() % 2 == 0).then(|| subject.to_owned())
+}
+
+fn without_numbering(heading: &str) -> &str {
+    let rest = heading.trim_start_matches(|c: char| c.is_ascii_digit() || "一二三四五六七八九十.".contains(c));
+    let number = &heading[..heading.len() - rest.len()];
+    let is_numbering = !number.is_empty() && (rest.starts_with([' ', '、']) || number.ends_with('.'));
+    if is_numbering { rest.trim_start_matches([' ', '、']) } else { heading }
+}
+
+fn without_genre(title: &str) -> &str {
+    let mut title = title.trim_matches([' ', ':', '：', '-', '.', ',']);
+    while let Some(shorter) = GENRES.split('|').find_map(|genre| {
+        let (rest, end) = title.split_at_checked(title.len().checked_sub(genre.len())?)?;
+        let is_whole_word = !genre.is_ascii() || rest.is_empty() || rest.ends_with(' ');
+        let leaves_half_a_pair = [" and ", " & ", "与", "與", "和", "と", "・"].iter().any(|and| rest.ends_with(and));
+        (end.eq_ignore_ascii_case(genre) && is_whole_word && !leaves_half_a_pair).then_some(rest.trim_end())
+    }) {
+        title = shorter;
+    }
+    title
+}
+
+/// A heading's word as it is written inside a sentence: `Release` loses its capital, `Docker` and `API` don't.
+fn in_running_case(word: &str, heading: &str, document: &Document) -> String {
+    if let Some((first, rest)) = word.split_once(['-', '/']).filter(|_| !word.contains('`')) {
+        let mark = &word[first.len()..=first.len()];
+        return [&in_running_case(first, heading, document), mark, &in_running_case(rest, heading, document)].concat();
+    }
+    let lower = word.to_lowercase();
+    let is_shouted = word.len() > 4 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let is_capitalized = word.len() > 1 && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    if !heading.is_ascii() || !is_shouted && !is_capitalized && word != "A" {
+        return word.to_owned();
+    }
+    let text = &document.text()[..document.text().floor_char_boundary(50_000)];
+    let uses_in_a_sentence = |spelling: &str| {
+        let is_in_sentence = |start: usize| {
+            let before = text[..start].strip_suffix(' ').and_then(|before| before.rsplit([' ', '\n']).next());
+            let after = text[start + spelling.len()..].trim_start_matches(' ');
+            before.is_some_and(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+                && !text[start + spelling.len()..].starts_with(|c: char| c.is_alphanumeric() || "-_/".contains(c))
+                && !after.starts_with(char::is_uppercase)
+        };
+        text.match_indices(spelling).filter(|(start, _)| is_in_sentence(*start)).count()
+    };
+    if uses_in_a_sentence(word) > uses_in_a_sentence(&lower) { word.to_owned() } else { lower }
+}
