@@ -14,7 +14,8 @@ else
   module=release
   strip=(--remove-name-section --remove-producers-section)
 fi
-wasm-bindgen --target web --omit-default-module-path ${strip[@]+"${strip[@]}"} --out-dir pkg/wasm --out-name core \
+wasm-bindgen --target web --omit-default-module-path --experimental-reset-state-function \
+  ${strip[@]+"${strip[@]}"} --out-dir pkg/wasm --out-name core \
   "${CARGO_TARGET_DIR:-target}/$WASM_TARGET/$module/context_diet.wasm"
 bash scripts/build-assets.sh
 

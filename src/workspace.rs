@@ -35,6 +35,10 @@ pub struct Options {
     #[serde(default)]
     #[tsify(optional)]
     pub untrusted: bool,
+    /// When true, the sub-folders of `folder` are not searched for instruction files.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub shallow: bool,
 }
 
 pub struct Workspace {
@@ -57,11 +61,12 @@ impl Workspace {
             self.project.take();
         }
         let mut project = self.project.borrow_mut();
-        let Options { folder, home, variables, untrusted, .. } = &self.options;
+        let Options { folder, home, variables, untrusted, shallow, .. } = &self.options;
         let load = || {
             if *untrusted {
                 self.files.confine_to(folder);
             }
+            self.files.walk_sub_folders(!shallow);
             let environment = Environment { home: self.files.real(home).to_string(), variables: variables.clone() };
             Rc::new(Project::new(self.files.clone(), Rc::new(environment), folder, self.choices.clone()))
         };

@@ -12,8 +12,7 @@
 //! Never publish without the maintainer's approval.
 //! ```
 
-use super::pointer_sentence::Rewording;
-use super::wording::{self, Phrases};
+use super::wording::{self, Phrases, Rewording};
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{self, Change, Consent, Refusal};
 use crate::context::{Context, Entry, Import, Load, Reach, Scope};
@@ -61,7 +60,8 @@ pub fn eager(project: &Project, context: &Rc<Context>, import: &Import) -> Optio
         let real = &context.entries[entry].real;
         let dragged = ImportGraph::of(project, context).dragged_in_by(context, real);
         let loaded = dragged.iter().map(|entry| &context.entries[*entry]);
-        let import_tokens = loaded.map(|entry| cost::entry_tokens(project, context, entry) + count(&entry.wrapper)).sum();
+        let import_tokens =
+            loaded.map(|entry| cost::entry_tokens(project, context, entry) + count(&entry.wrapper)).sum();
         if import_tokens < WORTHWHILE_TOKENS {
             return None;
         }
@@ -97,12 +97,16 @@ impl<'a> Conversion<'a> {
         for context in importing_contexts(project) {
             let graph = ImportGraph::of(project, &context);
             let held = graph.entries_for(&place.real).iter().flat_map(|entry| graph.held_by(*entry));
-            for import in held.map(|import| &context.imports[*import]).filter(|import| lines.contains(&import.range.start)) {
-                let distance = import.range.start.saturating_sub(place.range.start) + place.range.start.saturating_sub(import.range.end);
+            for import in
+                held.map(|import| &context.imports[*import]).filter(|import| lines.contains(&import.range.start))
+            {
+                let distance = import.range.start.saturating_sub(place.range.start)
+                    + place.range.start.saturating_sub(import.range.end);
                 found.extend(import.entry().map(|entry| (distance, context.entries[entry].real.clone())));
             }
         }
-        let (_, nearest) = found.into_iter().min().ok_or_else(|| Refusal("There is no working import here.".to_owned()))?;
+        let (_, nearest) =
+            found.into_iter().min().ok_or_else(|| Refusal("There is no working import here.".to_owned()))?;
         Self::of(project, &nearest)
     }
 
@@ -125,7 +129,12 @@ impl<'a> Conversion<'a> {
                 change::check_editable(project, &holder.real, &holder.document, &import.range)?;
                 sites.push(Site { holder: holder.clone(), range: import.range.clone(), named: import.target.clone() });
             }
-            target = target.or(graph.entries_for(real).iter().map(|entry| &context.entries[*entry]).find(|entry| entry.importer.is_some()).cloned());
+            target = target.or(graph
+                .entries_for(real)
+                .iter()
+                .map(|entry| &context.entries[*entry])
+                .find(|entry| entry.importer.is_some())
+                .cloned());
             dragged.extend(lost.into_iter().map(|entry| context.entries[entry].clone()));
         }
         let mut seen = FxHashSet::default();
@@ -153,7 +162,12 @@ impl<'a> Conversion<'a> {
         let phrases = self.phrases(site);
         given.filter(|words| !words.trim().is_empty()).map(|words| phrases.condition(words)).unwrap_or_else(|| {
             let project_name = path::name(&self.project.root);
-            phrases.condition_about(&wording::document_topic(phrases.language(), &site.named, &self.target.document, project_name))
+            phrases.condition_about(&wording::document_topic(
+                phrases.language(),
+                &site.named,
+                &self.target.document,
+                project_name,
+            ))
         })
     }
 
@@ -167,11 +181,13 @@ impl<'a> Conversion<'a> {
             let (document, phrases) = (&holder.document, self.phrases(site));
             let pointer = wording::pointer_path(self.project, &holder.real, named);
             let is_first = given.is_some() || site.kind() != ReferenceKind::ConditionalPointer;
-            let wants_condition = references::is_bare(document, range) && site.kind() != ReferenceKind::ConditionalPointer;
+            let wants_condition =
+                references::is_bare(document, range) && site.kind() != ReferenceKind::ConditionalPointer;
             let says_when = is_first && with_condition.insert(&holder.real) || wants_condition;
             let in_own_language = phrases.language() == self.phrases(&self.sites[0]).language();
-            let condition = says_when.then(|| if in_own_language { default_condition.clone() } else { self.condition(site, given) });
-            let rewording = Rewording { document, range, phrases, pointer: &pointer };
+            let condition = says_when
+                .then(|| if in_own_language { default_condition.clone() } else { self.condition(site, given) });
+            let rewording = Rewording { document, range, phrases, pointer: Some(&pointer) };
             for (range, text) in rewording.edits(condition.as_deref()) {
                 change.rewrite(&holder.real, document, range, &text);
             }
@@ -200,10 +216,18 @@ impl<'a> Conversion<'a> {
                 let words = |text: &str| text.lines().map(change::gist).collect::<String>();
                 let mut lines = parts(rule).into_iter().flat_map(|part| entry.document[part].lines());
                 lines.all(|line| line.trim().is_empty() || stated.0.contains(&change::gist(line)))
-                    && own.iter().any(|own| words(&holder.document[own.lines.clone()]) == words(&entry.document[rule.lines.clone()]))
+                    && own.iter().any(|own| {
+                        words(&holder.document[own.lines.clone()]) == words(&entry.document[rule.lines.clone()])
+                    })
             };
             let wanted = rules.iter().filter(|rule| overlaps(&sent, &rule.lines) && !is_stated(rule));
-            let copy = wording::copy_of_rules(self.project, &entry.real, &entry.document, wanted.flat_map(parts).collect(), &holder.real);
+            let copy = wording::copy_of_rules(
+                self.project,
+                &entry.real,
+                &entry.document,
+                wanted.flat_map(parts).collect(),
+                &holder.real,
+            );
             let source = if entry.real == self.target.real { &site.named } else { &entry.path };
             let source = format!("`{}`", wording::pointer_path(self.project, &holder.real, source));
             (!copy.is_empty()).then(|| format!("{}\n\n{copy}", self.phrases(site).rules_lead_in.fill(&source, "")))
@@ -243,5 +267,11 @@ fn orders_reading(project: &Project, context: &Context, import: &Import, real: &
     };
     references::pointer_kind(&holder.document, &import.range) == ReferenceKind::MandatoryPointer
         || references::orders_obedience(&holder.document, &import.range)
-        || project.derived(Ordered::default).0.borrow_mut().entry(holder.real.clone()).or_insert_with(ordered_targets).contains(real)
+        || project
+            .derived(Ordered::default)
+            .0
+            .borrow_mut()
+            .entry(holder.real.clone())
+            .or_insert_with(ordered_targets)
+            .contains(real)
 }

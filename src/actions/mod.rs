@@ -1,10 +1,10 @@
 //! Edits that a user can ask for at a place in a file. Listing is cheap; the edit is built on resolving.
 
 pub mod convert_import;
+pub mod convert_named;
 pub mod diet;
 pub mod duplicates;
 pub mod fixes;
-mod pointer_sentence;
 pub mod protection;
 pub mod restore_import;
 pub mod wording;
@@ -16,7 +16,13 @@ use crate::text;
 use std::ops::Range;
 use std::rc::Rc;
 
-static GROUPS: &[&[&Action]] = &[&[&convert_import::ACTION, &restore_import::ACTION], fixes::ACTIONS, duplicates::ACTIONS, protection::ACTIONS, diet::ACTIONS];
+static GROUPS: &[&[&Action]] = &[
+    &[&convert_import::ACTION, &restore_import::ACTION],
+    fixes::ACTIONS,
+    duplicates::ACTIONS,
+    protection::ACTIONS,
+    diet::ACTIONS,
+];
 
 pub struct Action {
     pub id: &'static str,
@@ -78,21 +84,31 @@ pub fn offered(project: &Project, place: &Place) -> Vec<(&'static Action, Offer)
 
 /// Builds and verifies the Change of an offer. `arguments` are the offer's, perhaps edited.
 pub fn resolve(project: &Project, id: &str, place: &Place, arguments: &Arguments) -> Result<Verified, Refusal> {
-    let action = all().find(|action| action.id == id).ok_or_else(|| Refusal(format!("There is no action \"{id}\".")))?;
+    let action =
+        all().find(|action| action.id == id).ok_or_else(|| Refusal(format!("There is no action \"{id}\".")))?;
     let mut offers = (action.offers)(project, place).into_iter();
     let Some(offer) = offers.find(|offer| offer.arguments.variant == arguments.variant) else {
         // Building tells why, where there is more to say.
         let stale = || Refusal("This action no longer applies here.".to_owned());
         return Err((action.build)(project, place, arguments).err().unwrap_or_else(stale));
     };
-    let verified = verified(project, action, place, arguments, &offer.consent)?;
+    worth_making(project, action, verified(project, action, place, arguments, &offer.consent)?)
+}
+
+fn worth_making(project: &Project, action: &Action, verified: Verified) -> Result<Verified, Refusal> {
     if action.saves && saving(project, &verified).is_none() {
         return Err(Refusal("This edit would save nothing.".to_owned()));
     }
     Ok(verified)
 }
 
-fn verified(project: &Project, action: &Action, place: &Place, arguments: &Arguments, consent: &Consent) -> Result<Verified, Refusal> {
+fn verified(
+    project: &Project,
+    action: &Action,
+    place: &Place,
+    arguments: &Arguments,
+    consent: &Consent,
+) -> Result<Verified, Refusal> {
     change::verify(project, (action.build)(project, place, arguments)?, consent)
 }
 

@@ -39,7 +39,12 @@ fn pointer_at<'a>(project: &Project, place: &'a Place) -> Option<(&'a Mention, S
     let would_import = project.agents().into_iter().filter(|agent| agent.abilities.expands_imports).any(|agent| {
         let context = project.context(agent, Reach::Tree);
         let graph = ImportGraph::of(project, &context);
-        let loads = |file: &str| graph.entries_for(file).iter().any(|entry| matches!(context.entries[*entry].load, Load::Always | Load::OnPath));
+        let loads = |file: &str| {
+            graph
+                .entries_for(file)
+                .iter()
+                .any(|entry| matches!(context.entries[*entry].load, Load::Always | Load::OnPath))
+        };
         loads(&place.real) && !loads(&real)
     });
     let is_editable = change::check_editable(project, &place.real, &place.document, &mention.range).is_ok();
@@ -47,9 +52,11 @@ fn pointer_at<'a>(project: &Project, place: &'a Place) -> Option<(&'a Mention, S
 }
 
 fn build(project: &Project, place: &Place, _: &Arguments) -> Result<Change, Refusal> {
-    let (mention, target) = pointer_at(project, place).ok_or_else(|| Refusal("There is no pointer here.".to_owned()))?;
+    let (mention, target) =
+        pointer_at(project, place).ok_or_else(|| Refusal("There is no pointer here.".to_owned()))?;
     let document = &place.document;
-    let target_document = project.files.read(&target).map_err(|cause| Refusal(format!("{} {cause}.", project.display(&target))))?;
+    let target_document =
+        project.files.read(&target).map_err(|cause| Refusal(format!("{} {cause}.", project.display(&target))))?;
     let phrases = Phrases::for_document(document, &target_document);
     let import = format!("@{}", wording::import_path(project, &place.real, &target));
     let mut change = Change::default();
@@ -81,14 +88,15 @@ fn edits(document: &Document, mention: &Mention, phrases: &Phrases, import: &str
         let (before, after) = (&document.text()[..range.start], &document.text()[range.end..]);
         let gap = |is_needed: bool| if is_needed { " " } else { "" };
         let touches_before = before.ends_with(|c: char| !c.is_whitespace() && c != '\u{FEFF}');
-        let touches_after = after.trim_start_matches(['.', ',', ':', ';', ')']).starts_with(|c: char| !c.is_whitespace());
+        let touches_after =
+            after.trim_start_matches(['.', ',', ':', ';', ')']).starts_with(|c: char| !c.is_whitespace());
         (range, [gap(touches_before), import, gap(touches_after)].concat())
     };
     let label_end = document[sentence.start..range.start].rmatch_indices([':', '：']).next();
     if let Some((colon, mark)) = label_end {
         let clause = document[sentence.start + colon + mark.len()..sentence.end].trim_start_matches(['*', ' ']);
         let start = sentence.end - clause.len();
-        let clause = clause.trim_end_matches(super::pointer_sentence::FULL_STOPS);
+        let clause = clause.trim_end_matches(wording::sentence::FULL_STOPS);
         if phrases.after_label.matches(clause, path) {
             return vec![spaced(start..start + clause.len())];
         }
@@ -96,7 +104,8 @@ fn edits(document: &Document, mention: &Mention, phrases: &Phrases, import: &str
         return vec![spaced(sentence)];
     }
     let line_end = text::trimmed(document.text(), document.whole_lines(range.clone())).end.max(sentence.end);
-    let next = text::sentences(&document[sentence.end..line_end]).next().map(|next| sentence.end..sentence.end + next.end);
+    let next =
+        text::sentences(&document[sentence.end..line_end]).next().map(|next| sentence.end..sentence.end + next.end);
     let aside = document[range.end..sentence.end].rfind(['(', '（']).map(|open| range.end + open);
     let aside = aside.map(|open| document.text()[..open].trim_end().len()..sentence.end);
     let added = next.filter(|next| phrases.follow_up.matches(&document[next.clone()], path));

@@ -17,7 +17,11 @@ pub(super) fn check(before: &Project, after: &Project, change: &Change) -> Resul
     holders.dedup();
     let (mut worked, mut failed) = (FxHashSet::default(), FxHashSet::default());
     for reference in holders.iter().flat_map(|holder| outgoing(before, holder)) {
-        if reference.works { worked.insert(reference.name) } else { failed.insert((reference.name, reference.written)) };
+        if reference.works {
+            worked.insert(reference.name)
+        } else {
+            failed.insert((reference.name, reference.written))
+        };
     }
     for holder in &holders {
         let is_newly_broken = |reference: &Outgoing| {
@@ -35,10 +39,14 @@ pub(super) fn check(before: &Project, after: &Project, change: &Change) -> Resul
 /// The other files' mentions of the file at `real`, each with its holder's real path.
 pub fn incoming(project: &Project, real: &str) -> Vec<(Rc<str>, Mention)> {
     let tree = project.files.tree(&project.root);
-    let contexts: Vec<_> = project.agents_in_use().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
+    let contexts: Vec<_> =
+        project.agents_in_use().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
     let loaded = || contexts.iter().flat_map(|context| &context.entries);
-    let names: FxHashSet<&str> =
-        loaded().filter(|entry| *entry.real == *real).map(|entry| path::name(&entry.path)).chain([path::name(real)]).collect();
+    let names: FxHashSet<&str> = loaded()
+        .filter(|entry| *entry.real == *real)
+        .map(|entry| path::name(&entry.path))
+        .chain([path::name(real)])
+        .collect();
     let documents = tree.files.iter().filter(|file| is_document(file)).map(|file| project.files.real(file));
     let mut holders: Vec<Rc<str>> = documents.chain(loaded().map(|entry| entry.real.clone())).collect();
     holders.sort_unstable();
@@ -47,8 +55,10 @@ pub fn incoming(project: &Project, real: &str) -> Vec<(Rc<str>, Mention)> {
     for holder in holders.into_iter().filter(|holder| **holder != *real) {
         let Ok(document) = project.files.read(&holder) else { continue };
         if names.iter().any(|name| memchr::memmem::find(document.text().as_bytes(), name.as_bytes()).is_some()) {
-            let leads_here = |mention: &&Mention| *project.files.real(&references::resolve(project, &holder, mention)) == *real;
-            found.extend(document.mentions().iter().filter(leads_here).map(|mention| (holder.clone(), mention.clone())));
+            let leads_here =
+                |mention: &&Mention| *project.files.real(&references::resolve(project, &holder, mention)) == *real;
+            found
+                .extend(document.mentions().iter().filter(leads_here).map(|mention| (holder.clone(), mention.clone())));
         }
     }
     found
@@ -91,7 +101,8 @@ fn outgoing(project: &Project, holder: &str) -> Vec<Outgoing> {
         let line = document.whole_lines(sign..sign + 1);
         let from = document.mentions().partition_point(|mention| mention.range.start < line.start);
         let mut named = document.mentions()[from..].iter().take_while(|mention| mention.range.start < line.end).take(8);
-        let works = has(holder, &name) || named.any(|mention| has(&references::resolve(project, holder, mention), &name));
+        let works =
+            has(holder, &name) || named.any(|mention| has(&references::resolve(project, holder, mention), &name));
         found.push(Outgoing { written: name.clone(), name, works });
     }
     found.extend(labelled_links(&document));
@@ -104,14 +115,19 @@ fn labelled_links(document: &Document) -> impl Iterator<Item = Outgoing> {
     document.text().match_indices("][").filter_map(move |(start, _)| {
         let rest = &document.text()[start + 1..];
         let label = &rest[..=rest[..rest.floor_char_boundary(100)].find(']')?];
-        Some(Outgoing { name: label.to_lowercase(), written: label.to_owned(), works: ends.contains(&(start + 1 + label.len())) })
+        Some(Outgoing {
+            name: label.to_lowercase(),
+            written: label.to_owned(),
+            works: ends.contains(&(start + 1 + label.len())),
+        })
     })
 }
 
 /// `§3.6` for text that starts with `§ 3.6` or `3.6.`.
 fn section_number(text: &str) -> Option<String> {
     let text = text.trim_start_matches(['§', ' ', '*']);
-    let number = text[..text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len())].trim_end_matches('.');
+    let number =
+        text[..text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len())].trim_end_matches('.');
     (!number.is_empty()).then(|| format!("§{number}"))
 }
 
@@ -121,7 +137,9 @@ struct Targets(FxHashSet<String>);
 fn targets(document: &Document) -> Rc<Targets> {
     document.derived(|| {
         let mut targets: FxHashSet<String> = document.anchors().0.iter().map(|anchor| format!("#{anchor}")).collect();
-        targets.extend(document.sections().iter().filter_map(|section| section_number(&document[section.heading.clone()])));
+        targets.extend(
+            document.sections().iter().filter_map(|section| section_number(&document[section.heading.clone()])),
+        );
         for attribute in [" id=\"", " name=\""] {
             let values = document.text().split(attribute).skip(1).filter_map(|rest| rest.split('"').next());
             targets.extend(values.map(|value| format!("#{}", value.to_lowercase())));

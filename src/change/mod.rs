@@ -1,5 +1,6 @@
 //! Every edit, from a quick fix to a whole plan, as one value, and the one function that verifies it.
 
+pub mod audience;
 mod gist;
 mod links;
 mod permission;

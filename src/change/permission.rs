@@ -7,6 +7,10 @@ use crate::{path, protection};
 use std::ops::Range;
 
 pub(super) fn check(project: &Project, change: &Change, consent: &Consent) -> Result<(), Refusal> {
+    // Without its config, nobody knows which files are human-only and which rules are marked.
+    if let Some(problem) = &project.config.problem {
+        return Err(Refusal(problem.clone()));
+    }
     change.files.iter().try_for_each(|file| check_file(project, file, consent))
 }
 

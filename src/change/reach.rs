@@ -34,14 +34,17 @@ impl Comparison<'_> {
         let sent_lines: Vec<OnceCell<FxHashSet<String>>> = vec![OnceCell::new(); self.after.entries.len()];
         for old in &self.before.entries {
             let is_untouched = |new: &&Entry| {
-                Rc::ptr_eq(&old.document, &new.document) && stands_in(new, old) && old.sent.ranges().eq(new.sent.ranges())
+                Rc::ptr_eq(&old.document, &new.document)
+                    && stands_in(new, old)
+                    && old.sent.ranges().eq(new.sent.ranges())
             };
             if by_real.get(&*old.real).is_some_and(|same_file| same_file.iter().any(is_untouched)) {
                 continue;
             }
             let sent: Vec<Range<usize>> = old.sent.ranges().collect();
             let rules = protection::rules(self.project, &old.real, &old.document);
-            let candidates: Vec<_> = self.after.entries.iter().zip(&sent_lines).filter(|(new, _)| stands_in(new, old)).collect();
+            let candidates: Vec<_> =
+                self.after.entries.iter().zip(&sent_lines).filter(|(new, _)| stands_in(new, old)).collect();
             for rule in rules.iter().filter(|rule| overlaps(&sent, &rule.lines)) {
                 let wanted = wanted_lines(old, &sent, rule);
                 let holds_rule = |(new, lines): &(&Entry, &OnceCell<FxHashSet<String>>)| {
@@ -73,7 +76,8 @@ impl Comparison<'_> {
                 None => failed.insert(import.target.clone()),
             };
         }
-        let mut failures = self.after.imports.iter().filter(|import| import.entry().is_none() && is_fault(&import.outcome));
+        let mut failures =
+            self.after.imports.iter().filter(|import| import.entry().is_none() && is_fault(&import.outcome));
         match failures.find(|import| worked.contains(&name(&import.target)) && !failed.contains(&import.target)) {
             Some(import) => Err(format!(
                 "The import of {} would stop working in {}",
@@ -94,7 +98,11 @@ impl Comparison<'_> {
         let loses_more = dropped(self.after) > dropped(self.before)
             || dropped(self.after) == dropped(self.before)
                 && causes.into_iter().any(|cause| lost(self.after, cause) > lost(self.before, cause));
-        if loses_more { Err(format!("{} would cut off more text than now", agents::name(self.before.agent))) } else { Ok(()) }
+        if loses_more {
+            Err(format!("{} would cut off more text than now", agents::name(self.before.agent)))
+        } else {
+            Ok(())
+        }
     }
 }
 

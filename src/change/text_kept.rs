@@ -19,14 +19,16 @@ pub(super) fn check(
 ) -> Result<(), Refusal> {
     let is_committed = |file: &FileChange| after.is_committed(&file.path);
     let is_named = |file: &FileChange| consent.destinations.iter().any(|named| after.files.real(named) == file.path);
-    let new_lines: Vec<FxHashSet<String>> = change.files.iter().map(|file| gist::lines(&file.after()).collect()).collect();
+    let new_lines: Vec<FxHashSet<String>> =
+        change.files.iter().map(|file| gist::lines(&file.after()).collect()).collect();
     for file in &change.files {
         let Some(before) = &file.before else { continue };
         for edit in file.edits.iter().filter(|edit| !edit.drops_text) {
             let replacement: String = gist::lines(&edit.text).collect();
             for line in before[edit.range.clone()].lines() {
                 let words = gist::gist(line);
-                let mut holders = change.files.iter().zip(&new_lines).filter(|(_, lines)| lines.contains(&words)).peekable();
+                let mut holders =
+                    change.files.iter().zip(&new_lines).filter(|(_, lines)| lines.contains(&words)).peekable();
                 let is_somewhere = holders.peek().is_some();
                 let stays_on_its_side = holders.any(|(to, _)| is_committed(to) == is_committed(file) || is_named(to));
                 if !words.is_empty() && !stays_on_its_side && !replacement.contains(&words) {
@@ -48,17 +50,21 @@ fn check_nothing_leaks(project: &Project, mut added: FxHashSet<String>, agents: 
     let entries = || contexts.iter().flat_map(|context| &context.entries);
     let mut suspects = Vec::new();
     for entry in entries().filter(|entry| !project.is_committed(&entry.real)) {
-        suspects.extend(gist::lines(entry.document.text()).filter(|line| added.contains(line)).map(|line| (line, entry)));
+        suspects
+            .extend(gist::lines(entry.document.text()).filter(|line| added.contains(line)).map(|line| (line, entry)));
     }
     if !suspects.is_empty() {
         for entry in entries().filter(|entry| project.is_committed(&entry.real)) {
-            gist::lines(entry.document.text()).for_each(|line| drop(added.remove(&line)));
+            for line in gist::lines(entry.document.text()) {
+                added.remove(&line);
+            }
         }
     }
     match suspects.into_iter().find(|(line, _)| added.contains(line)) {
-        Some((_, entry)) => {
-            Err(Refusal(format!("Text from {}, which is personal, would enter a committed file.", project.display(&entry.path))))
-        }
+        Some((_, entry)) => Err(Refusal(format!(
+            "Text from {}, which is personal, would enter a committed file.",
+            project.display(&entry.path)
+        ))),
         None => Ok(()),
     }
 }

@@ -1,10 +1,10 @@
 //! The invariants of an edit, checked by making it on a copy.
 
-use super::{Change, Consent, Refusal, links, permission, reach, text_kept};
+use super::{Change, Consent, Refusal, audience, links, permission, reach, text_kept};
 use crate::agents::Agent;
 use crate::context::{Context, Entry, Load, Reach};
+use crate::cost;
 use crate::project::Project;
-use crate::{cost, path};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -44,7 +44,8 @@ impl Verified {
 /// Counts only what differs: a large tree has megabytes of on-path text.
 fn tokens_only_in(project: &Project, context: &Context, other: &Context) -> usize {
     let is_on_path = |entry: &&Entry| entry.load == Load::OnPath;
-    let shared: FxHashSet<_> = other.entries.iter().filter(is_on_path).map(|entry| Rc::as_ptr(&entry.document)).collect();
+    let shared: FxHashSet<_> =
+        other.entries.iter().filter(is_on_path).map(|entry| Rc::as_ptr(&entry.document)).collect();
     let own = context.entries.iter().filter(is_on_path).filter(|entry| !shared.contains(&Rc::as_ptr(&entry.document)));
     own.map(|entry| cost::entry_tokens(project, context, entry)).sum()
 }
@@ -60,36 +61,26 @@ pub fn verify(project: &Project, change: Change, consent: &Consent) -> Result<Ve
             agents.push(agent);
         }
     }
-    let teammate = (as_teammate(project), as_teammate(&after));
-    let elsewhere = (in_another_project(project), in_another_project(&after));
+    let teammate = (audience::teammate(project), audience::teammate(&after));
+    let elsewhere = (audience::another_project(project), audience::another_project(&after));
     let audiences = [
         ("", project, &after, Reach::Tree),
         (" for a teammate, who has only the committed files", &teammate.0, &teammate.1, Reach::Tree),
         (" in your other projects", &elsewhere.0, &elsewhere.1, Reach::Start),
     ];
-    for (audience, before, after, reach) in audiences {
+    for (whom, before, after, reach) in audiences {
         for agent in &agents {
             let (old, new) = (before.context(agent, reach), after.context(agent, reach));
             let comparison = reach::Comparison { project, before: &old, after: &new };
-            comparison.check().map_err(|fault| Refusal(format!("{fault}{audience}.")))?;
+            comparison.check().map_err(|fault| Refusal(format!("{fault}{whom}.")))?;
         }
     }
     text_kept::check(project, &after, &change, consent, &agents)?;
     links::check(project, &after, &change)?;
-    let resident = |project: &Project, agent: &Agent| cost::resident_tokens(project, &project.context(agent, Reach::Tree));
-    let measure = |agent: &&Agent| Measure { agent: agent.id, before: resident(project, agent), after: resident(&after, agent) };
+    let resident =
+        |project: &Project, agent: &Agent| cost::resident_tokens(project, &project.context(agent, Reach::Tree));
+    let measure =
+        |agent: &&Agent| Measure { agent: agent.id, before: resident(project, agent), after: resident(&after, agent) };
     let measures = agents[..chosen].iter().map(measure).collect();
     Ok(Verified { change, after, measures })
-}
-
-fn as_teammate(project: &Project) -> Project {
-    let whole = project.at(&project.folder);
-    project.with_files(project.files.hiding(move |real| {
-        !path::is_within(&whole.root, real) && !path::is_within(&whole.folder, real) && !whole.is_committed(real)
-    }))
-}
-
-fn in_another_project(project: &Project) -> Project {
-    let disk_root = path::ancestors(&project.folder).last().unwrap_or("/");
-    project.at(&path::join(disk_root, "another project"))
 }

@@ -130,10 +130,12 @@ impl Document {
     /// The language of its prose. `None` when it is next to nothing but paths and code.
     pub fn language(&self) -> Option<Language> {
         *self.derived(|| {
-            let is_prose = |statement: &&Statement| !matches!(statement.kind, StatementKind::Code | StatementKind::Comment);
+            let is_prose =
+                |statement: &&Statement| !matches!(statement.kind, StatementKind::Code | StatementKind::Comment);
             let texts = self.statements().iter().filter(is_prose).map(|statement| &self[statement.range.clone()]);
             let words = texts.flat_map(|text| text.split('`').step_by(2)).flat_map(str::split_whitespace);
-            let prose: String = words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(4000).collect();
+            let prose: String =
+                words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(4000).collect();
             prose.contains(char::is_alphabetic).then(|| Language::of(&prose))
         })
     }

@@ -13,7 +13,7 @@ use crate::path;
 use disk::Disk;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// As on Linux.
@@ -30,6 +30,7 @@ pub struct Files {
     overlay: RefCell<FxHashMap<Rc<str>, Option<Rc<Document>>>>,
     is_hidden: Option<Filter>,
     permitted_root: RefCell<Option<Rc<str>>>,
+    is_shallow: Cell<bool>,
     resolved: RefCell<FxHashMap<String, (Rc<str>, Kind)>>,
     memos: RefCell<Memos>,
     /// What each unfinished [`Files::memo`] has read.
@@ -42,8 +43,8 @@ impl Files {
     }
 
     fn over(disk: Rc<Disk>) -> Self {
-        let (overlay, is_hidden, permitted_root, resolved, memos, reads) = Default::default();
-        Self { disk, overlay, is_hidden, permitted_root, resolved, memos, reads }
+        let (overlay, is_hidden, permitted_root, is_shallow, resolved, memos, reads) = Default::default();
+        Self { disk, overlay, is_hidden, permitted_root, is_shallow, resolved, memos, reads }
     }
 
     /// A view that can be changed without touching this one. It shares parsed documents, so it is cheap.
@@ -52,6 +53,7 @@ impl Files {
             overlay: self.overlay.clone(),
             is_hidden: self.is_hidden.clone(),
             permitted_root: self.permitted_root.clone(),
+            is_shallow: self.is_shallow.clone(),
             ..Self::over(self.disk.clone())
         }
     }
@@ -64,6 +66,11 @@ impl Files {
     /// From now on, nothing outside `root` is read or listed.
     pub fn confine_to(&self, root: &str) {
         self.permitted_root.replace(Some(self.real(root)));
+    }
+
+    /// Whether [`Files::tree`] goes below the folder it is given. A lone file must not cause a walk of the home folder.
+    pub fn walk_sub_folders(&self, walks: bool) {
+        self.is_shallow.set(!walks);
     }
 
     /// Never [`Kind::Link`]; a dangling or looping link is missing.

@@ -44,7 +44,7 @@ impl Tree {
             let first_pending = pending.len();
             for child in children.iter().filter(|child| child.name != ".git" && child.name != "node_modules") {
                 let path: Rc<str> = path::join(&folder, &child.name).into();
-                if child.kind == Kind::Folder && !ignores.matches(&path, true) {
+                if child.kind == Kind::Folder && !files.is_shallow.get() && !ignores.matches(&path, true) {
                     pending.push((path, ignores.clone()));
                 } else if child.kind == Kind::File || child.kind == Kind::Link && files.is_file(&path) {
                     tree.by_name.entry(child.name.clone()).or_default().push(path.clone());

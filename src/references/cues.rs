@@ -48,7 +48,9 @@ pub fn find(text: &str, cues: &str) -> Option<std::ops::Range<usize>> {
     let is_ascii = text.is_ascii();
     let occurrence = |cue: &str| {
         let mut found = text.match_indices(cue).map(|(start, _)| start..start + cue.len());
-        found.find(|at| !cue.is_ascii() || !text[..at.start].ends_with(is_letter) && !text[at.end..].starts_with(is_letter))
+        found.find(|at| {
+            !cue.is_ascii() || !text[..at.start].ends_with(is_letter) && !text[at.end..].starts_with(is_letter)
+        })
     };
     cues.split('|').take_while(|cue| !is_ascii || cue.is_ascii()).filter_map(occurrence).min_by_key(|at| at.start)
 }

@@ -75,7 +75,12 @@ impl ImportGraph {
         dragged
     }
 
-    fn reachable(&self, context: &Context, mut pending: Vec<usize>, enters: impl Fn(usize) -> bool) -> FxHashSet<usize> {
+    fn reachable(
+        &self,
+        context: &Context,
+        mut pending: Vec<usize>,
+        enters: impl Fn(usize) -> bool,
+    ) -> FxHashSet<usize> {
         let mut reached = FxHashSet::default();
         while let Some(entry) = pending.pop() {
             if reached.insert(entry) {

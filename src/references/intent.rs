@@ -73,7 +73,10 @@ pub fn is_bare(document: &Document, at: &Range<usize>) -> bool {
     statement_at(document, at).is_some_and(|statement| {
         let line = window(document, &statement.range, at);
         let around = [&document[line.start..at.start], &document[at.end..line.end]];
-        around.iter().flat_map(|side| side.split_whitespace()).all(|word| word.starts_with('@') || [".", ","].contains(&word))
+        around
+            .iter()
+            .flat_map(|side| side.split_whitespace())
+            .all(|word| word.starts_with('@') || [".", ","].contains(&word))
     })
 }
 
@@ -97,7 +100,8 @@ fn ends_sentence(before: &str, after: &str) -> bool {
     if let Some(next_line) = after.strip_prefix("\r\n").or(after.strip_prefix('\n')) {
         let line = before.rsplit('\n').next().unwrap_or_default().trim();
         let next_line = next_line.trim_start_matches([' ', '>']);
-        let continues = next_line.starts_with(|c: char| c.is_lowercase() || "`[(".contains(c)) && !line.starts_with('@');
+        let continues =
+            next_line.starts_with(|c: char| c.is_lowercase() || "`[(".contains(c)) && !line.starts_with('@');
         let is_unfinished = line.len() > 60 && line.ends_with(|c: char| c.is_ascii_lowercase() || c == ',');
         if !(continues || is_unfinished && next_line.starts_with('@')) {
             return true;
@@ -127,7 +131,8 @@ fn introduction<'a>(document: &'a Document, statement: &Statement) -> &'a str {
     let statements = document.statements();
     let before = document.statement_at(statement.range.start).and_then(|index| index.checked_sub(1));
     let is_only_paths = document[statement.range.clone()].starts_with('@');
-    let paragraph_before = before.filter(|before| is_only_paths && statements[*before].kind == StatementKind::Paragraph);
+    let paragraph_before =
+        before.filter(|before| is_only_paths && statements[*before].kind == StatementKind::Paragraph);
     let range = match statement.parent.or(statement.lead_in).or(paragraph_before) {
         Some(introducer) => statements[introducer].range.clone(),
         None if statement.kind == StatementKind::Paragraph && !is_only_paths => return "",
@@ -153,7 +158,9 @@ fn prose(sentence: &str) -> String {
                 prose.push(PATH);
                 prose += &word[name.len()..];
             } else {
-                prose.extend(word.chars().filter(|c| *c != '*').map(|c| if c == '\n' { ' ' } else { c.to_ascii_lowercase() }));
+                prose.extend(
+                    word.chars().filter(|c| *c != '*').map(|c| if c == '\n' { ' ' } else { c.to_ascii_lowercase() }),
+                );
             }
         }
     }

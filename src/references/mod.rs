@@ -70,7 +70,12 @@ pub fn in_entry(project: &Project, context: &Context, entry: usize) -> Vec<Refer
             let target: Rc<str> = resolve(project, &holder.path, mention).into();
             // An `@word` that names nothing is a broken import or no reference at all.
             if mention.form != MentionForm::At || project.files.is_file(&target) {
-                references.push(Reference { kind: *kind, range: mention.range.clone(), target, anchor: mention.anchor.clone() });
+                references.push(Reference {
+                    kind: *kind,
+                    range: mention.range.clone(),
+                    target,
+                    anchor: mention.anchor.clone(),
+                });
             }
         }
     }
@@ -131,5 +136,6 @@ fn holds_nothing_else(project: &Project, context: &Context, import: &Import) -> 
     let graph = ImportGraph::of(project, context);
     let mut working = graph.held_by(import.holder).iter().filter(|other| context.imports[**other].entry().is_some());
     working.nth(1).is_none()
-        && content.all(|statement| document[statement.range.clone()].split_whitespace().all(|word| word.starts_with('@')))
+        && content
+            .all(|statement| document[statement.range.clone()].split_whitespace().all(|word| word.starts_with('@')))
 }

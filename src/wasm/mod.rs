@@ -1,5 +1,6 @@
 //! The boundary with JavaScript: conversions only. Each file adds one area's methods to [`Core`].
 
+mod actions;
 mod checks;
 mod editor;
 mod host;

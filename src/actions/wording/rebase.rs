@@ -38,15 +38,38 @@ pub fn import_path(project: &Project, holder: &str, target: &str) -> String {
 
 /// `range` of the file at `from`, as it must read in the file at `to`. Both are real paths. A link to an anchor
 /// inside `range` stays as it is.
-pub fn rebased(project: &Project, from: &str, document: &Document, range: Range<usize>, to: &str, imports: Imports) -> String {
+pub fn rebased(
+    project: &Project,
+    from: &str,
+    document: &Document,
+    range: Range<usize>,
+    to: &str,
+    imports: Imports,
+) -> String {
+    spliced(document, range.clone(), rebasing(project, from, document, range, to, imports))
+}
+
+/// The replacements that [`rebased`] makes.
+pub fn rebasing(
+    project: &Project,
+    from: &str,
+    document: &Document,
+    range: Range<usize>,
+    to: &str,
+    imports: Imports,
+) -> Vec<(Range<usize>, String)> {
     let mentions = document.mentions();
     let first = mentions.partition_point(|mention| mention.range.start < range.start);
-    let mut edits: Vec<(Range<usize>, String)> = mentions[first..]
+    mentions[first..]
         .iter()
         .take_while(|mention| mention.range.start < range.end)
         .filter(|mention| mention.range.end <= range.end)
         .filter_map(|mention| respelled(project, from, document, mention, &range, to, imports))
-        .collect();
+        .collect()
+}
+
+/// `range` of a document with some replacements made inside it. One that overlaps an earlier one is left out.
+pub fn spliced(document: &Document, range: Range<usize>, mut edits: Vec<(Range<usize>, String)>) -> String {
     edits.sort_by_key(|(written, _)| written.start);
     let mut text = String::with_capacity(range.len());
     let mut kept_from = range.start;
@@ -77,7 +100,9 @@ fn respelled(
     let path = match mention.form {
         MentionForm::Link if is_labelled && !moved.contains(&mention.written.start) => {
             // Its definition stays behind, so it becomes an inline link.
-            let label = document[mention.range.clone()].rfind("][").map_or(mention.range.end, |at| mention.range.start + at + 1);
+            let label = document[mention.range.clone()]
+                .rfind("][")
+                .map_or(mention.range.end, |at| mention.range.start + at + 1);
             let anchor = mention.anchor.as_ref().map(|anchor| format!("#{anchor}")).unwrap_or_default();
             return Some((label..mention.range.end, format!("({}{slash}{anchor})", link_path(to, &target))));
         }
@@ -94,7 +119,10 @@ fn respelled(
         MentionForm::Link => link_path(to, &target) + slash,
         _ if !project.files.exists(&target) => return None,
         MentionForm::At if imports == Imports::Named => {
-            return Some((mention.range.start..mention.written.end, format!("`{}`", pointer_path(project, to, &target))));
+            return Some((
+                mention.range.start..mention.written.end,
+                format!("`{}`", pointer_path(project, to, &target)),
+            ));
         }
         MentionForm::At if is_anchored => return None,
         MentionForm::At => import_path(project, to, &target),

@@ -8,7 +8,13 @@ use std::ops::Range;
 /// The `parts` of the file at `from` (whole lines: rules and their support) as Markdown for the file at `to`, word for
 /// word and in order, with `\n` line endings and none at the end. A heading becomes a bold line, so that it leads in
 /// its own rules and claims nothing that follows the copy.
-pub fn copy_of_rules(project: &Project, from: &str, document: &Document, mut parts: Vec<Range<usize>>, to: &str) -> String {
+pub fn copy_of_rules(
+    project: &Project,
+    from: &str,
+    document: &Document,
+    mut parts: Vec<Range<usize>>,
+    to: &str,
+) -> String {
     parts.sort_by_key(|part| (part.start, std::cmp::Reverse(part.end)));
     let statements = document.statements();
     let mut copy = String::new();
@@ -18,17 +24,23 @@ pub fn copy_of_rules(project: &Project, from: &str, document: &Document, mut par
     for part in parts {
         for piece in pieces(document, part.start.max(copied_to)..part.end.max(copied_to)) {
             let first = statements.partition_point(|statement| statement.range.end <= piece.start);
-            let Some(statement) = statements.get(first).filter(|statement| statement.range.start < piece.end) else { continue };
+            let Some(statement) = statements.get(first).filter(|statement| statement.range.start < piece.end) else {
+                continue;
+            };
             let text = |range| rebased(project, from, document, range, to, Imports::Named).replace("\r\n", "\n");
             let continues = previous.is_some_and(|previous| continues_block(document, previous, first));
             if !copy.is_empty() {
                 copy += if continues { "\n" } else { "\n\n" };
             }
-            let own_indent = document[piece.clone()].len() - document[piece.clone()].trim_start_matches([' ', '\t']).len();
-            let is_under_copied_item = previous.is_some() && statement.parent.is_some_and(|parent| previous >= Some(parent));
+            let own_indent =
+                document[piece.clone()].len() - document[piece.clone()].trim_start_matches([' ', '\t']).len();
+            let is_under_copied_item =
+                previous.is_some() && statement.parent.is_some_and(|parent| previous >= Some(parent));
             indent = if is_under_copied_item && continues { indent.min(own_indent) } else { own_indent };
             match statement.kind {
-                StatementKind::Heading(_) => copy += &format!("**{}**", text(statement.range.clone()).replace("**", "")),
+                StatementKind::Heading(_) => {
+                    copy += &format!("**{}**", text(statement.range.clone()).replace("**", ""))
+                }
                 _ => copy += dedented(&text(piece.clone()), indent).trim_end(),
             }
             let next_line = document.line_range(document.line(piece.start) + 1);
@@ -79,12 +91,15 @@ pub fn block_end(document: &Document, offset: usize) -> usize {
     let statements = document.statements();
     let mut end = offset;
     if let Some(first) = document.statement_at(offset) {
-        let in_list = |index: usize| statements[index].parent.is_some() || matches!(statements[index].kind, StatementKind::Item { .. });
+        let in_list = |index: usize| {
+            statements[index].parent.is_some() || matches!(statements[index].kind, StatementKind::Item { .. })
+        };
         end = statements[first].end;
         for index in first + 1..statements.len() {
             let touches = document.line(statements[index].range.start) <= document.last_line(&(offset..end)) + 1
                 && statements[index].section == statements[first].section;
-            let is_introduced = statements[index].lead_in == Some(first) && document[statements[first].range.clone()].ends_with([':', '：']);
+            let is_introduced = statements[index].lead_in == Some(first)
+                && document[statements[first].range.clone()].ends_with([':', '：']);
             if !(touches || is_introduced || in_list(index - 1) && in_list(index)) {
                 break;
             }

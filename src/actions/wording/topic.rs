@@ -24,7 +24,8 @@ pub fn document_topic(language: Language, file: &str, document: &Document, proje
     let heading = |section: &Section| &document[section.heading.clone()];
     let tops: Vec<&Section> = sections.iter().filter(|section| section.parent.is_none()).collect();
     let has_title = tops.len() == 1 || tops.first().is_some_and(|first| tops[1].level > first.level);
-    let says_something = |heading: &&str| subject(heading, document).is_some_and(|subject| !names(&subject, project_name));
+    let says_something =
+        |heading: &&str| subject(heading, document).is_some_and(|subject| !names(&subject, project_name));
     let is_readme = path::stem(file).eq_ignore_ascii_case("readme");
     let title = tops.first().map(|title| heading(title)).filter(|_| has_title && !is_readme).filter(says_something);
     let mut headings: Vec<&str> = match title {
@@ -70,19 +71,22 @@ fn subject(heading: &str, document: &Document) -> Option<String> {
     let mut plain = String::new();
     for event in Parser::new(&format!("# {}", &heading[..heading.floor_char_boundary(300)].replace('\n', " "))) {
         match event {
-            Event::Text(text) => plain.extend(text.chars().filter(|c| c.is_alphanumeric() || " .:：/&+#'’-–—(（【】・、,".contains(*c))),
+            Event::Text(text) => {
+                plain.extend(text.chars().filter(|c| c.is_alphanumeric() || " .:：/&+#'’-–—(（【】・、,".contains(*c)))
+            }
             Event::Code(code) => plain += &format!("`{}`", code.replace(['`', '@'], "")),
             _ => {}
         }
     }
     let plain = plain.rsplit('】').next().unwrap_or_default();
     let plain = without_numbering(plain.split(['(', '（']).next().unwrap_or_default().trim());
-    let mut parts = [" - ", " – ", " — ", ": ", "："].iter().fold(vec![plain], |parts, mark| {
-        parts.into_iter().flat_map(|part| part.split(mark)).collect()
-    });
+    let mut parts = [" - ", " – ", " — ", ": ", "："]
+        .iter()
+        .fold(vec![plain], |parts, mark| parts.into_iter().flat_map(|part| part.split(mark)).collect());
     parts.sort_by_key(|part| part.ends_with(".md"));
     let is_empty = |part: &&str| part.is_empty() || EMPTY.split('|').any(|empty| part.eq_ignore_ascii_case(empty));
-    let part = parts.into_iter().map(|part| without_genre(part.trim_end_matches(".md"))).find(|part| !is_empty(part))?;
+    let part =
+        parts.into_iter().map(|part| without_genre(part.trim_end_matches(".md"))).find(|part| !is_empty(part))?;
     let words: Vec<String> = part.split_whitespace().map(|word| in_running_case(word, part, document)).collect();
     let subject = words.join(" ");
     let subject = subject.strip_prefix("working with ").or(subject.strip_prefix("about ")).unwrap_or(&subject);

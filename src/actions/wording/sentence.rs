@@ -1,24 +1,26 @@
-//! The author's sentence around an `@path`, reworded as little as possible into a conditional pointer.
+//! The author's sentence around a path, reworded as little as possible into a conditional pointer.
 
-use super::wording::Phrases;
+use super::Phrases;
 use crate::document::{Document, StatementKind};
 use crate::references::{is_bare, sentence_around};
 use crate::text::Language;
 use std::ops::Range;
 
-pub(super) const FULL_STOPS: [char; 4] = ['.', '!', '。', '！'];
+pub const FULL_STOPS: [char; 4] = ['.', '!', '。', '！'];
 
 /// A sentence that holds one of these is no mere label.
 const LINKING_WORDS: [&str; 16] = [
-    "see", "read", "in", "at", "to", "per", "follow", "use", "check", "consult", "from", "and", "or", "is", "with", "of",
+    "see", "read", "in", "at", "to", "per", "follow", "use", "check", "consult", "from", "and", "or", "is", "with",
+    "of",
 ];
 
-pub(super) struct Rewording<'a> {
+pub struct Rewording<'a> {
     pub document: &'a Document,
-    /// The `@path`.
+    /// The `@path`, link or code span.
     pub range: &'a Range<usize>,
     pub phrases: &'static Phrases,
-    pub pointer: &'a str,
+    /// The path to write in its place. `None` keeps it as it is.
+    pub pointer: Option<&'a str>,
 }
 
 impl Rewording<'_> {
@@ -31,10 +33,14 @@ impl Rewording<'_> {
         let sentence = sentence_around(document, range);
         let (before, after) = (&document[sentence.start..range.start], &document[range.end..sentence.end]);
         let kind = document.statement_at(range.start).map(|index| document.statements()[index].kind);
-        let is_prose = matches!(kind, Some(StatementKind::Paragraph | StatementKind::Item { .. })) && !self.is_in_code();
+        let is_prose =
+            matches!(kind, Some(StatementKind::Paragraph | StatementKind::Item { .. })) && !self.is_in_code();
         if is_prose && is_bare(document, range) {
             let stop = usize::from(after.starts_with(['.', ',']));
-            return vec![(range.start..range.end + stop, phrases.pointer.fill(&path, condition) + self.gap_before_next_import(stop))];
+            return vec![(
+                range.start..range.end + stop,
+                phrases.pointer.fill(&path, condition) + self.gap_before_next_import(stop),
+            )];
         }
         let ends_here = after.trim_end_matches(FULL_STOPS).trim().is_empty();
         let label = before.trim_end().trim_end_matches('*');
@@ -43,7 +49,9 @@ impl Rewording<'_> {
             return match label.ends_with([':', '：']) {
                 true if label.ends_with('：') => vec![(sentence.start + before.trim_end().len()..range.end, pointer)],
                 true => vec![(range.clone(), pointer)],
-                false => vec![(sentence.start + before.trim_end().len()..range.end, phrases.colon.to_owned() + &pointer)],
+                false => {
+                    vec![(sentence.start + before.trim_end().len()..range.end, phrases.colon.to_owned() + &pointer)]
+                }
             };
         }
         let names_others = before.contains(['@', '`', '[']) || after.contains(['@', '`', '[']);
@@ -60,14 +68,17 @@ impl Rewording<'_> {
 
     fn path(&self) -> String {
         let written = &self.document[self.range.clone()];
+        let Some(pointer) = self.pointer else { return written.to_owned() };
         let fragment = written.find('#').map_or("", |hash| &written[hash..]);
         let quote = if self.is_in_code() { "" } else { "`" };
-        [quote, self.pointer, fragment, quote].concat()
+        [quote, pointer, fragment, quote].concat()
     }
 
     fn code_span(&self) -> Option<&Range<usize>> {
         let spans = self.document.code_spans();
-        spans.get(spans.partition_point(|span| span.end <= self.range.start)).filter(|span| span.start < self.range.start)
+        spans
+            .get(spans.partition_point(|span| span.end <= self.range.start))
+            .filter(|span| span.start < self.range.start)
     }
 
     fn is_in_code(&self) -> bool {
@@ -77,7 +88,8 @@ impl Rewording<'_> {
     /// The end of the path, or of the link or code span that holds it.
     fn end_of_markup(&self) -> usize {
         let links = self.document.links();
-        let link = links[..links.partition_point(|link| link.range.start < self.range.start)].last().map(|link| &link.range);
+        let link =
+            links[..links.partition_point(|link| link.range.start < self.range.start)].last().map(|link| &link.range);
         link.into_iter().chain(self.code_span()).map(|markup| markup.end).fold(self.range.end, usize::max)
     }
 
@@ -95,7 +107,10 @@ impl Rewording<'_> {
         let is_directive = words.split_whitespace().next().is_some_and(is_linking)
             || is_linking(last)
             || words.ends_with(['见', '見', '考', '照', '读', '讀', '阅', '閱', 'は']);
-        let is_short = words.is_ascii() && words.split_whitespace().count() <= 4 && last.ends_with(char::is_alphanumeric);
-        !is_directive && !words.contains(['@', '`']) && (has_colon || is_short && !words.split_whitespace().any(is_linking))
+        let is_short =
+            words.is_ascii() && words.split_whitespace().count() <= 4 && last.ends_with(char::is_alphanumeric);
+        !is_directive
+            && !words.contains(['@', '`'])
+            && (has_colon || is_short && !words.split_whitespace().any(is_linking))
     }
 }
