@@ -1,0 +1,55 @@
+//! What a reader of the figures should know: settings that don't parse, and text that never arrives.
+
+use crate::context::{Context, Entry, SkipCause};
+use crate::cost;
+use crate::project::Project;
+use serde::Serialize;
+use tsify::Tsify;
+
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Tsify)]
+pub struct Note {
+    pub path: Option<String>,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Note {
+    /// `path:line`, `path`, or nothing.
+    pub(super) fn place(&self) -> String {
+        let line = self.line.map(|line| format!(":{line}"));
+        self.path.clone().unwrap_or_default() + &line.unwrap_or_default()
+    }
+}
+
+pub(super) fn find(project: &Project, context: &Context, _now: u64) -> Vec<Note> {
+    let note = |path: &str, line, message| Note { path: Some(project.display(path)), line, message };
+    let agent = crate::agents::name(context.agent);
+    let mut notes = Vec::new();
+    for problem in &context.problems {
+        notes.push(note(&problem.path, Some(problem.line), problem.message.clone()));
+    }
+    for entry in context.resident() {
+        if !entry.document.is_text() {
+            notes.push(note(&entry.path, None, "Not UTF-8 text, so it arrives garbled. Save it as UTF-8.".to_owned()));
+        }
+        notes.extend(loss(project, context, entry).map(|(line, message)| note(&entry.path, Some(line), message)));
+    }
+    for skipped in &context.skipped {
+        // The other causes are the user's own choice, or lose nothing.
+        if let SkipCause::Unreadable | SkipCause::Cap | SkipCause::Malformed | SkipCause::Retired = skipped.cause {
+            let size = super::retired_tokens(project, context, skipped)
+                .map(|tokens| format!(" It holds {}.", cost::figure(project, context, tokens)));
+            let message = format!("{agent} doesn't load it: {}.{}", skipped.reason, size.unwrap_or_default());
+            notes.push(note(&skipped.path, None, message));
+        }
+    }
+    notes
+}
+
+/// Where an entry first loses text, and how much it loses in all.
+pub(super) fn loss(project: &Project, context: &Context, entry: &Entry) -> Option<(usize, String)> {
+    let first = entry.sent.losses.first()?;
+    let lost = entry.sent.losses.iter().map(|loss| &entry.document[loss.range.clone()]);
+    let tokens = cost::figure(project, context, lost.map(|text| cost::fragment_tokens(project, context, text)).sum());
+    Some((entry.document.line(first.range.start), format!("Never sent: {tokens}, because of {}.", first.detail)))
+}
