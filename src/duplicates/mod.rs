@@ -1,1 +1,43 @@
-//! Text that one agent gets twice.
+//! Text that one agent gets twice, and rules that it gets with their opposite.
+//!
+//! `sketch` and `index` find candidates among the files that `layers` says load together; `judge`
+//! compares two texts, and `setting` what stands above them; `findings` groups the result.
+
+mod findings;
+mod index;
+pub mod judge;
+mod layers;
+mod matching;
+mod passage;
+mod setting;
+mod sketch;
+mod triggers;
+
+pub use findings::{Extent, Finding};
+pub use passage::Spot;
+
+use crate::context::Context;
+use crate::project::Project;
+use judge::Verdict;
+use layers::Layers;
+use std::rc::Rc;
+
+/// The duplicates and contradictions in each file whose real path is wanted, in order of file and place.
+pub fn find(project: &Project, contexts: &[Rc<Context>], is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
+    let mut all = Vec::new();
+    for context in contexts.iter().filter(|context| context.entries.iter().any(|entry| is_wanted(&entry.real))) {
+        let layers = Layers::new(context);
+        for member in layers.members.iter().filter(|member| is_wanted(&context.entries[member.entry].real)) {
+            let matches = matching::find(project, context, &layers, *member);
+            all.extend(findings::gather(context.agent, context.entries[member.entry].load, &matches));
+        }
+    }
+    all.retain(|finding| !finding.pairs.iter().all(|(spot, _)| spot.is_generated()));
+    let place = |finding: &Finding| (finding.path().clone(), finding.verdict == Verdict::Contradiction);
+    all.sort_by_key(|finding| {
+        (place(finding), finding.range.start, std::cmp::Reverse(finding.range.end), finding.load)
+    });
+    // Several agents may get the same two copies.
+    all.dedup_by(|next, kept| place(next) == place(kept) && next.range.end <= kept.range.end);
+    all
+}

@@ -1,5 +1,39 @@
 //! Checks on text that is said twice.
 
-use super::Check;
+mod contradiction;
+mod duplicate;
 
-pub static CHECKS: &[&Check] = &[];
+use super::{Check, Related, Scan};
+use crate::duplicates::{self, Finding, Spot};
+use crate::path;
+use crate::project::Project;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub static CHECKS: &[&Check] = &[&duplicate::CHECK, &contradiction::CHECK];
+
+/// The latest search, which serves two checks.
+#[derive(Default)]
+struct Search(std::cell::RefCell<Option<(Option<String>, Rc<[Finding]>)>>);
+
+/// The findings in the wanted files inside the project.
+fn findings(scan: &Scan) -> Rc<[Finding]> {
+    let search = scan.project.derived(Search::default);
+    if let Some((_, findings)) = search.0.borrow().as_ref().filter(|(focus, _)| focus.as_deref() == scan.focus) {
+        return findings.clone();
+    }
+    let is_wanted =
+        |real: &str| scan.focus.map_or_else(|| path::is_within(real, &scan.project.root), |focus| focus == real);
+    let findings: Rc<[Finding]> = duplicates::find(scan.project, &scan.contexts, is_wanted).into();
+    search.0.replace(Some((scan.focus.map(str::to_owned), findings.clone())));
+    findings
+}
+
+/// `docs/style.md:14`, as a message names a place.
+fn place(project: &Project, twin: &Spot, range: &Range<usize>) -> String {
+    format!("{}:{}", project.display(&twin.path), twin.document.line(range.start))
+}
+
+fn related(finding: &Finding, message: &str) -> Vec<Related> {
+    vec![Related { path: finding.twin().path.clone(), range: finding.twin_range.clone(), message: message.to_owned() }]
+}

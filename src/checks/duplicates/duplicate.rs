@@ -1,0 +1,61 @@
+use super::{findings, place, related};
+use crate::checks::{Check, Diagnostic, Scan, Severity};
+use crate::context::Load;
+use crate::duplicates::judge::Verdict;
+use crate::duplicates::{Extent, Finding};
+use crate::{agents, cost, text};
+
+pub static CHECK: Check = Check {
+    code: "duplicate",
+    severity: Severity::Warning,
+    summary: "One agent reads the same statement or section twice.",
+    explanation: "\
+The second copy costs tokens and teaches nothing, and sooner or later only one of the two is updated.
+
+```markdown
+<!-- CLAUDE.md -->
+- Run the tests before you commit.
+<!-- .claude/rules/git.md -->
+- Before committing, run the tests.
+```
+
+Remove one copy. The quick fix says which one is safe to remove. A copy kept for another agent, in a sibling \
+package or behind a pointer is not reported.",
+    run,
+};
+
+fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
+    for finding in findings(scan).iter().filter(|finding| finding.verdict.is_duplicate()) {
+        let diagnostic = CHECK.diagnostic(finding.path(), finding.range.clone(), message(scan, finding));
+        diagnostics.push(Diagnostic { related: related(finding, "The other copy"), ..diagnostic });
+    }
+}
+
+fn message(scan: &Scan, finding: &Finding) -> String {
+    let (subject, pronoun) = match finding.extent {
+        Extent::Statement => ("Also".to_owned(), "it"),
+        Extent::Run => (format!("These {} statements are also", text::grouped(finding.pairs.len())), "them"),
+        Extent::Sections(1) => ("This section is also".to_owned(), "it"),
+        Extent::Sections(count) => (format!("These {} sections are also", text::grouped(count)), "them"),
+    };
+    let likeness = match finding.verdict {
+        Verdict::Same => "",
+        Verdict::Edited => ", nearly word for word",
+        _ => ", in other words",
+    };
+    let occasion = match finding.load {
+        Load::Always | Load::Listed => "",
+        Load::OnPath | Load::OnDemand => " once both are loaded",
+    };
+    let twin = place(scan.project, finding.twin(), &finding.twin_range);
+    let (agent, tokens) = (agents::name(finding.agent), text::counted(wasted_tokens(scan, finding), "token"));
+    format!("{subject} in {twin}{likeness}, so {agent} reads {pronoun} twice{occasion} ({tokens}).")
+}
+
+/// Of each pair the shorter copy counts, since the longer one may say more.
+fn wasted_tokens(scan: &Scan, finding: &Finding) -> usize {
+    let Some(context) = scan.contexts.iter().find(|context| context.agent == finding.agent) else { return 0 };
+    let shorter =
+        finding.pairs.iter().map(|(a, b)| std::cmp::min_by_key(a.text(), b.text(), |text| (text.len(), *text)));
+    shorter.map(|text| cost::text_tokens(scan.project, context.family, text)).sum()
+}

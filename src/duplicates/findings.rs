@@ -1,0 +1,187 @@
+//! Turns a file's matches into what is reported: a repeated section once, other statements one by one.
+
+use super::judge::Verdict;
+use super::matching::{Match, Twin};
+use super::passage::Spot;
+use super::sketch::{Sketch, UnitKind};
+use crate::context::Load;
+use crate::document::Document;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A section is repeated when this percentage of its text is in one other section.
+const SECTION_SHARE: usize = 75;
+/// From this many on, neighbours that repeat their own section are reported together.
+const LEAST_RUN: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Statement,
+    /// Neighbouring statements.
+    Run,
+    Sections(usize),
+}
+
+/// One copy of a duplicate, or one side of a contradiction.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub agent: &'static str,
+    pub range: Range<usize>,
+    pub twin_range: Range<usize>,
+    pub extent: Extent,
+    /// That of the pair least alike.
+    pub verdict: Verdict,
+    /// The later of the two loads.
+    pub load: Load,
+    /// Each statement with its twin. Never empty; all twins are in one file.
+    pub pairs: Vec<(Spot, Spot)>,
+}
+
+impl Finding {
+    pub fn path(&self) -> &Rc<str> {
+        &self.pairs[0].0.path
+    }
+
+    pub fn twin(&self) -> &Spot {
+        &self.pairs[0].1
+    }
+
+    fn new(agent: &'static str, load: Load, spot: &Spot, twin: &Twin) -> Self {
+        let (range, twin_range) = (spot.range.clone(), twin.spot.range.clone());
+        let pairs = vec![(spot.clone(), twin.spot.clone())];
+        Self {
+            agent,
+            range,
+            twin_range,
+            extent: Extent::Statement,
+            verdict: twin.verdict,
+            load: load.max(twin.load),
+            pairs,
+        }
+    }
+
+    fn absorb(&mut self, next: Finding) {
+        self.range.end = next.range.end;
+        self.twin_range =
+            self.twin_range.start.min(next.twin_range.start)..self.twin_range.end.max(next.twin_range.end);
+        self.verdict = self.verdict.max(next.verdict);
+        self.pairs.extend(next.pairs);
+    }
+}
+
+pub fn gather(agent: &'static str, load: Load, matches: &[Match]) -> Vec<Finding> {
+    let mut duplicates: Vec<Finding> = Vec::new();
+    let mut contradictions = Vec::new();
+    for in_section in matches.chunk_by(|a, b| a.spot.section() == b.spot.section()) {
+        let each = |is_wanted: fn(&Twin) -> bool| {
+            in_section.iter().filter_map(move |found| {
+                Some(Finding::new(agent, load, &found.spot, found.twins.iter().find(|twin| is_wanted(twin))?))
+            })
+        };
+        contradictions.extend(each(|twin| twin.verdict == Verdict::Contradiction));
+        match (repeated_section(agent, load, in_section, duplicates.last()), duplicates.last_mut()) {
+            (Some(section), Some(last)) if continues(last, &section) => {
+                if let Extent::Sections(count) = &mut last.extent {
+                    *count += 1;
+                }
+                last.absorb(section);
+            }
+            (Some(section), _) => duplicates.push(section),
+            (None, _) => duplicates
+                .extend(with_runs_joined(each(|twin| twin.verdict.is_duplicate() && twin.shares_subject).collect())),
+        }
+    }
+    duplicates
+        .retain(|finding| finding.extent != Extent::Statement || says_enough(&finding.pairs[0].0, &finding.pairs[0].1));
+    contradictions.dedup_by(|a, b| a.pairs[0].0.statement == b.pairs[0].0.statement);
+    duplicates.extend(contradictions);
+    duplicates
+}
+
+/// Labels, lead-ins and tags are repeated because the text around them needs them.
+fn says_enough(a: &Spot, b: &Spot) -> bool {
+    [a, b].iter().all(|spot| super::setting::is_worth_reporting(spot))
+}
+
+/// The bytes of text in a section's own statements, and how many of those there are.
+fn size(document: &Document, section: usize) -> (usize, usize) {
+    let sketch = Sketch::of_body(document);
+    let statements = &document.sections()[section].statements;
+    let units = &sketch.units[sketch.units.partition_point(|unit| unit.statement < Some(statements.start))..];
+    let own = units
+        .iter()
+        .take_while(|unit| unit.statement < Some(statements.end))
+        .filter(|unit| unit.kind != UnitKind::Sentence);
+    own.fold((0, 0), |(bytes, count), unit| (bytes + unit.range.len(), count + 1))
+}
+
+fn repeated_section(agent: &'static str, load: Load, matches: &[Match], previous: Option<&Finding>) -> Option<Finding> {
+    let (first, section) = (&matches[0].spot, matches[0].spot.section()?);
+    let (bytes, count) = size(&first.document, section);
+    let is_repeated = |repeated: usize| repeated * 100 >= bytes * SECTION_SHARE;
+    if !is_repeated(matches.iter().map(|found| found.spot.range.len()).sum()) {
+        return None;
+    }
+    let in_section_of = |sample: &Twin| {
+        let is_there = |twin: &&Twin| {
+            twin.verdict.is_duplicate()
+                && twin.spot.path == sample.spot.path
+                && twin.spot.section() == sample.spot.section()
+        };
+        let pairs: Vec<_> =
+            matches.iter().filter_map(|found| Some((&found.spot, found.twins.iter().find(is_there)?))).collect();
+        let twin_section =
+            sample.spot.section().filter(|twin_section| sample.spot.path != first.path || *twin_section != section)?;
+        let repeated: usize = pairs.iter().map(|(spot, _)| spot.range.len()).sum();
+        let mut finding =
+            pairs.iter().map(|(spot, twin)| Finding::new(agent, load, spot, twin)).reduce(|mut all, next| {
+                all.absorb(next);
+                all
+            })?;
+        let statements = &first.document.sections()[section].statements;
+        let ends = [statements.start, statements.end - 1].map(|end| &first.document.statements()[end].range);
+        finding.range = ends[0].start..ends[1].end;
+        finding.extent = Extent::Sections(1);
+        let same_heading = section > 0 && super::setting::have_same_heading(first, &sample.spot);
+        let follows = previous.is_some_and(|previous| continues(previous, &finding));
+        let is_whole = size(&sample.spot.document, twin_section).1 == pairs.len() && count == pairs.len();
+        let is_alike = pairs.iter().any(|(spot, twin)| twin.shares_subject && says_enough(spot, &twin.spot));
+        let is_long = pairs.len() >= 3 || (pairs.len() == 2 && is_whole && same_heading);
+        (is_repeated(repeated) && ((is_alike && is_long) || (follows && same_heading))).then_some(finding)
+    };
+    let ends = matches.iter().take(2).chain(matches.last());
+    ends.flat_map(|found| found.twins.iter().take(4)).find_map(in_section_of)
+}
+
+/// Whether `next` is the next section with any text, and its twin is in the same file.
+fn continues(last: &Finding, next: &Finding) -> bool {
+    let (Some((end, _)), (start, _)) = (last.pairs.last(), &next.pairs[0]) else { return false };
+    let (Some(from), Some(to)) = (end.section(), start.section()) else { return false };
+    let adjacent = || (from + 1..to).all(|between| start.document.sections()[between].statements.len() <= 1);
+    let is_apart = last.path() != &next.twin().path
+        || last.twin_range.end <= last.range.start
+        || next.twin_range.start >= next.range.end;
+    matches!(last.extent, Extent::Sections(_)) && last.twin().path == next.twin().path && is_apart && adjacent()
+}
+
+fn with_runs_joined(findings: Vec<Finding>) -> Vec<Finding> {
+    let is_local = |finding: &Finding| {
+        *finding.path() == finding.twin().path && finding.pairs[0].0.section() == finding.twin().section()
+    };
+    let are_neighbours = |a: &Finding, b: &Finding| {
+        is_local(a) && is_local(b) && a.pairs[0].0.statement.map(|statement| statement + 1) == b.pairs[0].0.statement
+    };
+    let lengths: Vec<usize> = findings.chunk_by(are_neighbours).map(<[Finding]>::len).collect();
+    let mut findings = findings.into_iter();
+    let mut joined = Vec::new();
+    for length in lengths {
+        let mut run = findings.by_ref().take(length);
+        if length < LEAST_RUN {
+            joined.extend(run);
+        } else if let Some(mut first) = run.next() {
+            run.for_each(|next| first.absorb(next));
+            joined.push(Finding { extent: Extent::Run, ..first });
+        }
+    }
+    joined
+}

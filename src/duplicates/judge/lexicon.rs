@@ -1,0 +1,234 @@
+//! The word lists: what part each known word plays, and which words mean the same.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::spelling::{self, chain};
+
+const LISTS: [&str; 3] = [include_str!("words/en.txt"), include_str!("words/zh.txt"), include_str!("words/ja.txt")];
+
+/// The part that a term plays. Those from `Light` on carry the subject matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Stop,
+    Colon,
+    Break,
+    Comma,
+    Open,
+    Close,
+    /// Says nothing: "the", "please".
+    Filler,
+    And,
+    Or,
+    But,
+    /// Relates two things: "of", "from".
+    Glue,
+    /// Can put a setting in front of a rule: "in tests, …".
+    Place,
+    Means,
+    Must,
+    Should,
+    May,
+    /// Negates its whole clause.
+    Not,
+    /// Negates one side of itself: "instead of".
+    Instead,
+    /// `Instead`, but only after "prefer".
+    Over,
+    Without,
+    Only,
+    If,
+    Unless,
+    Before,
+    After,
+    Then,
+    Because,
+    Example,
+    /// Comes and goes in a rewording: "all", "file".
+    Light,
+    /// A verb that leaves the meaning to its object: "use", "run".
+    Act,
+    /// One Han character of a word that is in no list.
+    Character,
+    #[default]
+    Word,
+    Limit,
+    /// Turns a rule round: "skip", "disable".
+    Reversal,
+    /// Narrows a rule to a part of the project: "integration", "production".
+    Qualifier,
+    /// Capitalised, or in a language without a list.
+    Name,
+    Number,
+    /// A path, flag, identifier or address.
+    Literal,
+}
+
+impl Class {
+    fn named(name: &str) -> Option<Class> {
+        Some(match name {
+            "filler" => Class::Filler,
+            "and" => Class::And,
+            "or" => Class::Or,
+            "but" => Class::But,
+            "glue" => Class::Glue,
+            "place" => Class::Place,
+            "means" => Class::Means,
+            "must" => Class::Must,
+            "should" => Class::Should,
+            "may" => Class::May,
+            "not" => Class::Not,
+            "instead" => Class::Instead,
+            "over" => Class::Over,
+            "without" => Class::Without,
+            "only" => Class::Only,
+            "if" => Class::If,
+            "unless" => Class::Unless,
+            "before" => Class::Before,
+            "after" => Class::After,
+            "then" => Class::Then,
+            "because" => Class::Because,
+            "example" => Class::Example,
+            "light" => Class::Light,
+            "act" => Class::Act,
+            "word" => Class::Word,
+            "limit" => Class::Limit,
+            "reversal" => Class::Reversal,
+            "qualifier" => Class::Qualifier,
+            "number" => Class::Number,
+            _ => return None,
+        })
+    }
+
+    pub fn is_punctuation(self) -> bool {
+        self < Class::Filler
+    }
+
+    pub fn is_content(self) -> bool {
+        self >= Class::Light
+    }
+
+    /// Content that a rewording has to keep.
+    pub fn is_key(self) -> bool {
+        self >= Class::Character
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    /// Shared by all words of the same meaning; 0 where this is only the start of a longer entry.
+    pub meaning: u32,
+    pub class: Class,
+    pub trailing: bool,
+    pub continues: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rivalry {
+    None,
+    /// Two different things: "staging" and "production".
+    Distinct,
+    /// Two answers to one question: "tabs" and "spaces".
+    Exclusive,
+}
+
+#[derive(Default)]
+pub struct Lexicon {
+    entries: FxHashMap<u32, Entry>,
+    rivals: FxHashMap<u32, Vec<(usize, Rivalry)>>,
+    general: FxHashSet<u32>,
+    warnings: FxHashSet<u32>,
+}
+
+impl Lexicon {
+    pub fn get() -> &'static Lexicon {
+        static LEXICON: OnceLock<Lexicon> = OnceLock::new();
+        LEXICON.get_or_init(|| {
+            let mut lexicon = Lexicon::default();
+            lexicon.entries.reserve(3500);
+            LISTS.iter().for_each(|list| lexicon.add_list(list));
+            lexicon
+        })
+    }
+
+    pub fn entry(&self, stem: u32) -> Entry {
+        self.entries.get(&stem).copied().unwrap_or_default()
+    }
+
+    pub fn rivalry(&self, a: u32, b: u32) -> Rivalry {
+        let (Some(ours), Some(theirs)) = (self.rivals.get(&a), self.rivals.get(&b)) else { return Rivalry::None };
+        let shared = ours.iter().filter(|group| a != b && theirs.contains(group));
+        shared.map(|group| group.1).max().unwrap_or(Rivalry::None)
+    }
+
+    /// Whether a heading with this word still holds for any subject: "General", "Testing".
+    pub fn is_general(&self, meaning: u32) -> bool {
+        self.general.contains(&meaning)
+    }
+
+    /// Whether a heading with this word lists what not to do: "Mistakes".
+    pub fn is_warning(&self, meaning: u32) -> bool {
+        self.warnings.contains(&meaning)
+    }
+
+    fn add_list(&mut self, list: &str) {
+        let mut section = "";
+        for (number, line) in list.lines().enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
+            if let Some(name) = line.strip_prefix('[') {
+                section = name.trim_end_matches(']');
+            } else if let Some(class) = Class::named(section.trim_end_matches(" trailing")) {
+                self.add_synonyms(line, class, section.ends_with(" trailing"));
+            } else {
+                for word in line.split(',') {
+                    let stem = self.add_path(word);
+                    let meaning = Some(self.entry(stem).meaning).filter(|&known| known != 0).unwrap_or(stem);
+                    match section {
+                        "general" => _ = self.general.insert(meaning),
+                        "warnings" => _ = self.warnings.insert(meaning),
+                        "choices" => self.rivals.entry(meaning).or_default().push((number, Rivalry::Exclusive)),
+                        _ => self.rivals.entry(meaning).or_default().push((number, Rivalry::Distinct)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_synonyms(&mut self, line: &str, class: Class, trailing: bool) {
+        let (mut meaning, mut class) = (0, class);
+        for word in line.split(',') {
+            let stem = self.add_path(word);
+            let entry = self.entries.entry(stem).or_default();
+            if meaning == 0 {
+                meaning = if entry.meaning == 0 { stem } else { entry.meaning };
+                if entry.class == Class::Qualifier {
+                    class = entry.class;
+                }
+            }
+            if entry.meaning == 0 {
+                *entry = Entry { meaning, class, trailing, ..*entry };
+            }
+        }
+    }
+
+    /// Marks every proper start of a phrase as continuing, and gives the stem of the whole.
+    fn add_path(&mut self, phrase: &str) -> u32 {
+        let mut path = 0;
+        let mut step = |stem| {
+            if path != 0 {
+                self.entries.entry(path).or_default().continues = true;
+            }
+            path = if path == 0 { stem } else { chain(path, stem) };
+        };
+        for word in phrase.split_ascii_whitespace() {
+            if !word.is_ascii() {
+                word.chars().for_each(|letter| step(spelling::character(letter)));
+            } else if spelling::is_plain(word.as_bytes()) {
+                step(spelling::stem(word.as_bytes()));
+            } else {
+                step(spelling::exact(word.as_bytes()));
+            }
+        }
+        path
+    }
+}

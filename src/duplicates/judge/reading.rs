@@ -1,0 +1,321 @@
+//! A statement's clauses, and the stance that it takes on each thing it names.
+
+use super::lexicon::Class;
+use super::spelling::chain;
+use super::terms::{self, Term};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Main,
+    /// What stands before a colon, or a fronted "in tests,".
+    Topic,
+    If,
+    Unless,
+    Without,
+    Before,
+    After,
+    Reason,
+    Example,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Clause {
+    pub start: usize,
+    pub end: usize,
+    pub role: Role,
+    pub negated: bool,
+    pub bracketed: bool,
+    pub sentence: usize,
+}
+
+impl Clause {
+    pub fn is_aside(&self) -> bool {
+        self.bracketed || matches!(self.role, Role::Reason | Role::Example)
+    }
+}
+
+/// Bits of a stance. Two statements disagree on a thing when their bits of one kind have none in common.
+pub mod stance {
+    pub const WANTED: u8 = 1;
+    pub const BANNED: u8 = 2;
+    /// Allowed on a condition: "never push without approval", "push only when asked".
+    pub const GATED: u8 = 4;
+    pub const POLARITY: u8 = WANTED | BANNED | GATED;
+    pub const EARLIER: u8 = 8;
+    pub const LATER: u8 = 16;
+    pub const ORDER: u8 = EARLIER | LATER;
+}
+
+/// One thing that a statement names, however often.
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    pub meaning: u32,
+    pub class: Class,
+    pub stance: u8,
+    pub role: Role,
+    /// Named only in brackets, reasons or examples.
+    pub aside: bool,
+}
+
+impl Mention {
+    pub fn weight(&self) -> u32 {
+        let full = match self.class {
+            Class::Light | Class::Act => 2,
+            Class::Character => 4,
+            _ => 8,
+        };
+        if self.aside { full / 2 } else { full }
+    }
+}
+
+#[derive(Debug)]
+pub struct Reading {
+    pub terms: Vec<Term>,
+    pub clauses: Vec<Clause>,
+    /// Sorted by meaning.
+    pub mentions: Vec<Mention>,
+    classes: u64,
+}
+
+impl Reading {
+    pub fn new(text: &str) -> Reading {
+        let mut terms = Vec::with_capacity(32);
+        terms::split(text, &mut terms);
+        settle_ambiguous_words(&mut terms);
+        let clauses = clauses(&terms);
+        let mentions = mentions(&terms, &clauses);
+        let classes = terms.iter().fold(0, |all, term| all | 1 << term.class as u8);
+        Reading { terms, clauses, mentions, classes }
+    }
+
+    pub fn has(&self, class: Class) -> bool {
+        self.classes & 1 << class as u8 != 0
+    }
+
+    pub fn mention(&self, meaning: u32) -> Option<&Mention> {
+        self.mentions.binary_search_by_key(&meaning, |mention| mention.meaning).ok().map(|at| &self.mentions[at])
+    }
+
+    pub fn weight(&self) -> u32 {
+        self.mentions.iter().map(Mention::weight).sum()
+    }
+
+    pub fn terms_of(&self, clause: &Clause) -> &[Term] {
+        &self.terms[clause.start..clause.end]
+    }
+
+    /// Whether it tells the reader what to do, as against describing something.
+    pub fn is_directive(&self) -> bool {
+        let leads = |clause: &Clause| {
+            self.terms_of(clause)
+                .iter()
+                .find(|term| term.class != Class::Filler)
+                .is_some_and(|term| term.class == Class::Act)
+        };
+        [Class::Must, Class::Should, Class::Not, Class::Only, Class::Limit].iter().any(|class| self.has(*class))
+            || self.clauses.iter().any(leads)
+    }
+}
+
+/// Equal for statements that differ only in formatting, punctuation and word endings.
+pub fn wording(terms: &[Term]) -> u32 {
+    terms.iter().filter(|term| !term.class.is_punctuation()).fold(0, |all, term| chain(all, term.stem))
+}
+
+fn settle_ambiguous_words(terms: &mut [Term]) {
+    let mut prefers = false;
+    for at in 0..terms.len() {
+        let opens = at == 0 || terms[at - 1].class.is_punctuation();
+        let term = &mut terms[at];
+        match term.class {
+            Class::Should | Class::Act => prefers = true,
+            Class::Over => term.class = if prefers { Class::Instead } else { Class::Glue },
+            // With nothing to follow, 前 and 后 are the start of a noun.
+            Class::Before | Class::After if term.trailing && opens => term.class = Class::Word,
+            _ => {}
+        }
+    }
+}
+
+fn role_of(class: Class) -> Option<Role> {
+    Some(match class {
+        Class::If => Role::If,
+        Class::Unless => Role::Unless,
+        Class::Without => Role::Without,
+        Class::Before => Role::Before,
+        Class::After => Role::After,
+        Class::Because => Role::Reason,
+        Class::Example => Role::Example,
+        _ => return None,
+    })
+}
+
+fn has_content(terms: &[Term]) -> bool {
+    terms.iter().any(|term| term.class.is_content())
+}
+
+/// Whether the words after a comma are one more item of a list, as against a clause.
+fn continues_list(rest: &[Term]) -> bool {
+    let item = rest.split(|term| term.class.is_punctuation()).next().unwrap_or(rest);
+    let head = item
+        .split(|term| role_of(term.class).is_some() || matches!(term.class, Class::Or | Class::And))
+        .next()
+        .unwrap_or(item);
+    let is_verb = |term: &Term| {
+        matches!(
+            term.class,
+            Class::Act | Class::Must | Class::Should | Class::May | Class::Not | Class::Instead | Class::Only
+        )
+    };
+    let size: usize = head
+        .iter()
+        .filter(|term| term.class.is_key())
+        .map(|term| if term.span != 0 { 0 } else { 1 + usize::from(term.class != Class::Character) })
+        .sum();
+    let more_items = rest.get(item.len()).is_some_and(|term| term.class == Class::Comma) || head.len() < item.len();
+    item.first().is_some_and(|term| term.class == Class::Or)
+        || (!item.iter().any(is_verb) && size <= if more_items { 6 } else { 2 })
+}
+
+fn clauses(terms: &[Term]) -> Vec<Clause> {
+    let mut all: Vec<Clause> = Vec::new();
+    let mut open = Clause { start: 0, end: 0, role: Role::Main, negated: false, bracketed: false, sentence: 0 };
+    let mut outside = open;
+    let mut filled = false;
+    for (at, term) in terms.iter().enumerate() {
+        let fronted = all.last().is_none_or(|last| last.sentence != open.sentence || last.role == Role::Topic);
+        let plain = Clause { role: Role::Main, negated: false, ..open };
+        // Where the open clause ends, and what the next one starts as.
+        let (end, next) = match (term.class, role_of(term.class)) {
+            (_, Some(role)) if term.trailing => {
+                open.role = role;
+                (at + 1, plain)
+            }
+            (_, Some(role)) => (at, Clause { role, ..plain }),
+            (Class::Stop, _) => (at + 1, Clause { sentence: open.sentence + usize::from(!open.bracketed), ..plain }),
+            (Class::Colon | Class::Comma, _) if !filled => continue,
+            (Class::Colon, _) if open.role == Role::Main && !open.negated && fronted => {
+                open.role = Role::Topic;
+                (at + 1, plain)
+            }
+            (Class::Colon, _) if open.negated => (at + 1, open),
+            (Class::Comma, _) if fronted && terms[open.start].class == Class::Place && !open.negated => {
+                open.role = Role::Topic;
+                (at + 1, plain)
+            }
+            (Class::Comma, _) if open.role == Role::Example => continue,
+            (Class::Comma, _) if (open.role == Role::Main || !fronted) && continues_list(&terms[at + 1..]) => continue,
+            (Class::Colon | Class::Comma | Class::Break, _) => (at + 1, plain),
+            (Class::Open, _) if !open.bracketed => {
+                outside = open;
+                (at, Clause { bracketed: true, ..open })
+            }
+            (Class::Close, _) if open.bracketed => (at + 1, outside),
+            (Class::But | Class::Then, _) => (at, plain),
+            (Class::And, _)
+                if terms
+                    .get(at + 1)
+                    .is_some_and(|next| matches!(next.class, Class::Not | Class::Must | Class::Should)) =>
+            {
+                (at, plain)
+            }
+            (Class::Instead, _) if term.trailing => {
+                open.negated = true;
+                (at + 1, plain)
+            }
+            (Class::Instead, _) => (at, Clause { negated: true, ..open }),
+            (class, _) => {
+                open.negated |= class == Class::Not;
+                filled |= class.is_content();
+                continue;
+            }
+        };
+        if end > open.start {
+            all.push(Clause { end, ..open });
+        }
+        open = Clause { start: end, ..next };
+        filled = false;
+    }
+    if open.start < terms.len() {
+        all.push(Clause { end: terms.len(), ..open });
+    }
+    lend_bare_negations(terms, &mut all);
+    all
+}
+
+/// A negation with nothing of its own to negate ("Force push: never") belongs to its neighbour.
+fn lend_bare_negations(terms: &[Term], clauses: &mut [Clause]) {
+    let mut previous = None;
+    let mut owed = false;
+    for at in 0..clauses.len() {
+        let own = &terms[clauses[at].start..clauses[at].end];
+        if has_content(own) {
+            clauses[at].negated |= std::mem::take(&mut owed);
+            previous = Some(at);
+        } else if own.iter().any(|term| matches!(term.class, Class::Not | Class::Instead)) {
+            match previous {
+                Some(previous) if clauses[previous].sentence == clauses[at].sentence => {
+                    clauses[previous].negated = true
+                }
+                _ => owed = true,
+            }
+        }
+    }
+    if let Some(previous) = previous.filter(|_| owed) {
+        clauses[previous].negated = true;
+    }
+}
+
+fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
+    use stance::*;
+    let mut all = Vec::with_capacity(terms.len());
+    for sentence in clauses.chunk_by(|a, b| a.sentence == b.sentence) {
+        let has_role = |role| sentence.iter().any(|clause| clause.role == role && !clause.bracketed);
+        let words = &terms[sentence[0].start..sentence[sentence.len() - 1].end];
+        let then = sentence.iter().position(|clause| terms[clause.start].class == Class::Then);
+        let (before, after) = (has_role(Role::Before), has_role(Role::After));
+        let ban_is_lifted = sentence.iter().any(|clause| clause.role == Role::Main && clause.negated)
+            && (has_role(Role::Unless) || has_role(Role::Without));
+        let is_gated = (has_role(Role::If) || after) && words.iter().any(|term| term.class == Class::Only);
+        for (position, clause) in sentence.iter().enumerate() {
+            let stance = match clause.role {
+                Role::Main if clause.negated && ban_is_lifted => GATED,
+                Role::Unless | Role::Without if ban_is_lifted => WANTED,
+                Role::Unless if clause.negated => WANTED,
+                Role::Unless | Role::Without => BANNED,
+                _ if clause.negated => BANNED,
+                Role::Topic | Role::Reason | Role::Example => 0,
+                Role::Before => WANTED | GATED | LATER,
+                Role::After => WANTED | EARLIER,
+                Role::If => WANTED,
+                Role::Main => {
+                    let order = match (then, before, after) {
+                        (Some(then), ..) if position >= then => LATER,
+                        (_, true, false) | (Some(_), false, false) => EARLIER,
+                        (None, false, true) => LATER,
+                        _ => 0,
+                    };
+                    WANTED | order | if is_gated { GATED } else { 0 }
+                }
+            };
+            let content = terms[clause.start..clause.end].iter().filter(|term| term.class.is_content());
+            all.extend(content.map(|term| Mention {
+                meaning: term.meaning,
+                class: term.class,
+                stance,
+                role: clause.role,
+                aside: clause.is_aside(),
+            }));
+        }
+    }
+    all.sort_by_key(|mention| (mention.meaning, mention.aside));
+    all.dedup_by(|again, first| {
+        let same = again.meaning == first.meaning;
+        if same && again.aside == first.aside {
+            first.stance |= again.stance;
+            first.class = first.class.max(again.class);
+        }
+        same
+    });
+    all
+}

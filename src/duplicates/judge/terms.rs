@@ -1,0 +1,348 @@
+//! Splits a statement's Markdown into terms: words with their meaning, literals and punctuation.
+
+use std::cell::RefCell;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::lexicon::{Class, Entry, Lexicon};
+use super::spelling::{self, chain};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Term {
+    /// Equal for synonyms.
+    pub meaning: u32,
+    /// Equal for the forms of one word.
+    pub stem: u32,
+    /// Identifies the exact text of the code span or literal that the term is part of; else 0.
+    pub span: u32,
+    pub class: Class,
+    /// Follows what it governs, as Japanese particles do.
+    pub trailing: bool,
+    /// A command-line flag.
+    pub flag: bool,
+    continues: bool,
+    katakana: bool,
+}
+
+impl Term {
+    fn new(stem: u32, entry: Entry, unlisted: Class) -> Term {
+        let (meaning, class) = if entry.meaning == 0 { (stem, unlisted) } else { (entry.meaning, entry.class) };
+        let span = if class == Class::Number { meaning } else { 0 };
+        Term { meaning, stem, span, class, trailing: entry.trailing, continues: entry.continues, ..Term::default() }
+    }
+
+    fn mark(class: Class) -> Term {
+        Term { meaning: class as u32, stem: class as u32, class, ..Term::default() }
+    }
+}
+
+/// Recently seen spellings, which spares stemming and looking up most words.
+struct Recent(Vec<(u64, Term)>);
+
+impl Recent {
+    const SLOTS: usize = 4096;
+
+    #[inline]
+    fn term(&mut self, spelling: u64, find: impl FnOnce() -> Term) -> Term {
+        let slot = &mut self.0[(spelling.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
+        if slot.0 != spelling {
+            *slot = (spelling, find());
+        }
+        slot.1
+    }
+}
+
+thread_local! {
+    static RECENT: RefCell<Recent> = RefCell::new(Recent(vec![(0, Term::default()); Recent::SLOTS]));
+}
+
+/// Replaces the contents of `terms` with those of `text`.
+pub fn split(text: &str, terms: &mut Vec<Term>) {
+    terms.clear();
+    let normal: String;
+    let mut text = without_marker(text);
+    if !text.is_ascii() && text.chars().any(has_plainer_form) {
+        normal = text.replace('’', "'").nfkc().collect();
+        text = &normal;
+    }
+    let lexicon = Lexicon::get();
+    RECENT.with_borrow_mut(|recent| Scanner { text, terms, recent, lexicon }.prose());
+    join_phrases(terms, lexicon);
+}
+
+fn has_plainer_form(letter: char) -> bool {
+    matches!(letter, '’' | '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '\u{FF61}'..='\u{FF9F}' | '\u{3099}' | '\u{309A}' | '\u{300}'..='\u{36F}')
+}
+
+/// Drops quote marks, bullets, step numbers and check boxes from the start.
+fn without_marker(mut text: &str) -> &str {
+    loop {
+        text = text.trim_ascii_start();
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        let length = match &text.as_bytes()[digits..] {
+            [b'.' | b')', b' ', ..] if digits > 0 => digits + 2,
+            [b'-' | b'*' | b'+', b' ' | b'\t', ..] | [b'>' | b'#', ..] if digits == 0 => 1,
+            [b'[', b' ' | b'x' | b'X', b']', b' ', ..] if digits == 0 => 4,
+            _ => return text,
+        };
+        text = &text[length..];
+    }
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    terms: &'a mut Vec<Term>,
+    recent: &'a mut Recent,
+    lexicon: &'static Lexicon,
+}
+
+impl Scanner<'_> {
+    fn prose(&mut self) {
+        let bytes = self.text.as_bytes();
+        let mut at = 0;
+        while let Some(&byte) = bytes.get(at) {
+            at = match byte {
+                b' ' => at + 1,
+                b'a'..=b'z' | b'A'..=b'Z' => self.word_or_chunk(at),
+                b'`' => self.code(at),
+                0x80.. => self.wide(at),
+                b'0'..=b'9' => self.chunk(at),
+                _ => self.symbol(at),
+            };
+        }
+    }
+
+    /// Most words end at a space, and are read in one pass.
+    #[inline]
+    fn word_or_chunk(&mut self, start: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let (spelling, length) = letters(&bytes[start..]);
+        let end = start + length;
+        if matches!(bytes[end..], [] | [b' ', ..] | [b',' | b'.'] | [b',' | b'.', b' ', ..]) {
+            self.word(&bytes[start..end], spelling);
+            end
+        } else {
+            self.chunk(start)
+        }
+    }
+
+    #[inline]
+    fn word(&mut self, word: &[u8], spelling: u64) {
+        let lexicon = self.lexicon;
+        let mut term = self.recent.term(spelling, || {
+            if !spelling::is_plain(word) {
+                return literal(word, lexicon);
+            }
+            let stem = spelling::stem(if word == b"US" { b"usa" } else { word });
+            Term::new(stem, lexicon.entry(stem), if word[0].is_ascii_uppercase() { Class::Name } else { Class::Word })
+        });
+        if term.class == Class::Name && self.terms.last().is_none_or(|last| last.class.is_punctuation()) {
+            term.class = Class::Word;
+        }
+        self.terms.push(term);
+    }
+
+    /// Reads a run of ASCII that may be a path, a number or a compound word.
+    fn chunk(&mut self, start: usize) -> usize {
+        let rest = &self.text.as_bytes()[start..];
+        let address = rest.starts_with(b"http");
+        let inside = |byte: &u8| {
+            byte.is_ascii_alphanumeric() || b"-_./'@~$%#\\:=".contains(byte) || (address && b"?&+".contains(byte))
+        };
+        let mut length = 1 + rest[1..].iter().take_while(|byte| inside(byte)).count();
+        while length > 1 && b"-_.':=".contains(&rest[length - 1]) {
+            length -= 1;
+        }
+        self.token(&rest[..length]);
+        start + length
+    }
+
+    fn token(&mut self, token: &[u8]) {
+        let parts = || token.split(|byte| matches!(byte, b'-' | b'/'));
+        let is_word = |part: &[u8]| part.first().is_some_and(u8::is_ascii_alphabetic) && letters(part).1 == part.len();
+        let is_count = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+        if !parts().all(|part| is_word(part) || is_count(part)) {
+            return self.terms.push(literal(token, self.lexicon));
+        }
+        let mut at = 0;
+        for part in parts() {
+            if at > 0 && token[at - 1] == b'/' {
+                self.terms.push(Term::mark(Class::Comma));
+            }
+            if is_count(part) {
+                self.terms.push(literal(part, self.lexicon));
+            } else {
+                self.word(part, letters(part).0);
+            }
+            at += part.len() + 1;
+        }
+    }
+
+    fn code(&mut self, start: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let open = start + bytes[start..].iter().take_while(|byte| **byte == b'`').count();
+        let Some(length) = memchr::memchr(b'`', &bytes[open..]) else { return open };
+        let code = bytes[open..open + length].trim_ascii();
+        let first = self.terms.len();
+        let mut span = 0;
+        for token in code.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
+            span = chain(span, spelling::exact(bare_path(token)));
+            self.token(bare_path(token));
+        }
+        let whole_literal = matches!(self.terms[first..], [only] if only.span != 0);
+        for term in self.terms[first..].iter_mut().filter(|_| !whole_literal) {
+            if !term.class.is_content() && term.class != Class::Comma {
+                term.meaning = term.stem;
+            }
+            *term = Term {
+                span,
+                class: if term.class == Class::Comma { Class::Filler } else { Class::Literal },
+                continues: false,
+                ..*term
+            };
+        }
+        open + length + bytes[open + length..].iter().take_while(|byte| **byte == b'`').count()
+    }
+
+    fn symbol(&mut self, at: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let after_word =
+            at > 0 && (bytes[at - 1].is_ascii_alphanumeric() || matches!(bytes[at - 1], b'`' | b')' | b'*' | 0x80..));
+        let class = match bytes[at..] {
+            [b'<', b'!', b'-', b'-', ..] => return self.text[at..].find("-->").map_or(bytes.len(), |end| at + end + 3),
+            [b']', b'(', ..] => return self.link_target(at + 2),
+            [b'-' | b'=', b'>', ..] => {
+                self.terms.push(Term::mark(Class::Break));
+                return at + 2;
+            }
+            [b'-', b'-', next, ..] | [b'.' | b'~', b'/', next, ..] | [b'.', b'.', next @ b'/', ..]
+                if next.is_ascii_graphic() && next != b'-' =>
+            {
+                return self.chunk(at);
+            }
+            [b'-' | b'.' | b'/' | b'@' | b'$' | b'#', next, ..] if next.is_ascii_alphanumeric() && !after_word => {
+                return self.chunk(at);
+            }
+            [b'\n', ..] => return bytes.len() - self.text[at..].trim_start_matches(['\n', ' ', '\t', '>']).len(),
+            [b'<', next, ..] if next.is_ascii_alphabetic() || next == b'/' => return at + 1,
+            [b'>', ..] if after_word => return at + 1,
+            [b'<' | b'>' | b'=' | b'&' | b'+', ..] => {
+                let stem = spelling::exact(&bytes[at..=at]);
+                self.terms.push(Term::new(stem, self.lexicon.entry(stem), Class::Word));
+                return at + 1;
+            }
+            [b'.' | b'!' | b'?' | b';', ..] => Class::Stop,
+            [b':', ..] => Class::Colon,
+            [b',' | b'/', ..] => Class::Comma,
+            [b'(', ..] => Class::Open,
+            [b')', ..] => Class::Close,
+            [b'|', ..] => Class::Break,
+            [b'-', b' ', ..] => Class::Break,
+            _ => return at + 1,
+        };
+        self.terms.push(Term::mark(class));
+        at + 1
+    }
+
+    /// Where a link leads tells two statements apart, but adds little to what they share.
+    fn link_target(&mut self, start: usize) -> usize {
+        let rest = &self.text.as_bytes()[start..];
+        let length = memchr::memchr(b')', rest).unwrap_or(rest.len());
+        let target = literal(&rest[..length], self.lexicon);
+        if self.terms.last().is_none_or(|label| label.stem != target.stem) {
+            self.terms.push(Term { class: Class::Light, ..target });
+        }
+        (start + length + 1).min(self.text.len())
+    }
+
+    fn wide(&mut self, at: usize) -> usize {
+        let rest = &self.text[at..];
+        let Some(letter) = rest.chars().next() else { return self.text.len() };
+        let unlisted = match letter {
+            '。' | '！' | '？' | '；' | '．' => Class::Stop,
+            '：' => Class::Colon,
+            '，' | '、' | '・' | '／' => Class::Comma,
+            '（' => Class::Open,
+            '）' => Class::Close,
+            '—' | '–' | '→' | '⇒' | '｜' => Class::Break,
+            '\u{3041}'..='\u{309F}' => Class::Filler,
+            '\u{30A1}'..='\u{30FF}' => Class::Word,
+            '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}' => Class::Character,
+            _ if letter.is_alphanumeric() => {
+                let word = rest.split(|next: char| !next.is_alphanumeric()).next().unwrap_or(rest);
+                self.terms.push(literal(word.to_lowercase().as_bytes(), self.lexicon));
+                return at + word.len();
+            }
+            _ => Class::Stop,
+        };
+        let lexicon = self.lexicon;
+        let term = self.recent.term(letter.into(), || {
+            let stem = spelling::character(letter);
+            let entry = lexicon.entry(stem);
+            Term { katakana: unlisted == Class::Word, ..Term::new(stem, entry, unlisted) }
+        });
+        if !term.class.is_punctuation() {
+            self.terms.push(term);
+        } else if term.class != Class::Stop || matches!(letter, '。' | '！' | '？' | '；' | '．') {
+            self.terms.push(Term::mark(term.class));
+        }
+        at + letter.len_utf8()
+    }
+}
+
+/// A number for the letters at the start of `bytes`, and how many there are.
+#[inline]
+fn letters(bytes: &[u8]) -> (u64, usize) {
+    let mut spelling = 0xCBF2_9CE4_8422_2325_u64;
+    let mut length = 0;
+    while let Some(&byte) = bytes.get(length).filter(|byte| {
+        byte.is_ascii_alphabetic() || **byte == b'\'' && bytes.get(length + 1).is_some_and(u8::is_ascii_alphabetic)
+    }) {
+        spelling = (spelling ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+        length += 1;
+    }
+    (spelling, length)
+}
+
+/// `./docs/` and `docs` name one place.
+fn bare_path(token: &[u8]) -> &[u8] {
+    let rest = token.strip_prefix(b"./").unwrap_or(token);
+    Some(rest.strip_suffix(b"/").unwrap_or(rest)).filter(|rest| !rest.is_empty()).unwrap_or(token)
+}
+
+fn literal(token: &[u8], lexicon: &Lexicon) -> Term {
+    let stem = spelling::exact(bare_path(token));
+    let class = if token.first().is_some_and(u8::is_ascii_digit) { Class::Number } else { Class::Literal };
+    let term = Term::new(stem, if token.len() <= 3 { lexicon.entry(stem) } else { Entry::default() }, class);
+    Term { span: if term.class.is_content() { term.meaning } else { 0 }, flag: matches!(token, [b'-', _, ..]), ..term }
+}
+
+/// Replaces each longest listed phrase with one term, and each run of other katakana with one word.
+fn join_phrases(terms: &mut Vec<Term>, lexicon: &Lexicon) {
+    let (mut read, mut written) = (0, 0);
+    while let Some(&first) = terms.get(read) {
+        let mut term = first;
+        read += 1;
+        let (mut path, mut continues, mut next) = (first.stem, first.continues, read);
+        while let Some(part) = terms.get(next).filter(|part| continues && part.span == 0) {
+            path = chain(path, part.stem);
+            next += 1;
+            let entry = lexicon.entry(path);
+            continues = entry.continues;
+            if entry.meaning != 0 {
+                (term, read) = (Term::new(path, entry, Class::Word), next);
+            }
+        }
+        if term.katakana && written > 0 && terms[written - 1].katakana {
+            let word = &mut terms[written - 1];
+            if term.stem != spelling::character('ー') {
+                word.stem = chain(word.stem, term.stem);
+                word.meaning = word.stem;
+            }
+        } else {
+            terms[written] = term;
+            written += 1;
+        }
+    }
+    terms.truncate(written);
+}

@@ -1,0 +1,244 @@
+//! Decides how two statements relate. Sharing words makes a candidate; any one sign that they name
+//! different things, or take different stances, then rules a duplicate out.
+
+use super::lexicon::{Class, Lexicon, Rivalry};
+use super::reading::{Mention, Reading, Role, stance, wording};
+use super::slots;
+use super::terms::Term;
+
+/// Longer statements are duplicates only when they are the same up to formatting.
+pub const MAX_TERMS: usize = 300;
+
+/// Percentages of a statement's weight that the other must share.
+const SHARE_OF_SHORTER: u32 = 66;
+const SHARE_OF_LONGER: u32 = 40;
+const SHARE_WHEN_EDITED: u32 = 80;
+/// Two full words.
+const LEAST_SHARED_WEIGHT: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The same up to formatting.
+    Same,
+    Edited,
+    Reworded,
+    Contradiction,
+    /// Alike, but about another command, path, number or subject.
+    Different,
+    Unrelated,
+}
+
+impl Verdict {
+    pub fn is_duplicate(self) -> bool {
+        self <= Verdict::Reworded
+    }
+}
+
+/// What one statement has that the other lacks.
+struct Side<'a> {
+    own: &'a Reading,
+    other: &'a Reading,
+    extra: Vec<&'a Mention>,
+}
+
+impl<'a> Side<'a> {
+    fn new(own: &'a Reading, other: &'a Reading) -> Side<'a> {
+        Side {
+            own,
+            other,
+            extra: own.mentions.iter().filter(|mention| other.mention(mention.meaning).is_none()).collect(),
+        }
+    }
+
+    /// The percentage of this statement that the other shares.
+    fn share(&self) -> u32 {
+        100 - 100 * self.extra.iter().map(|mention| mention.weight()).sum::<u32>() / self.own.weight().max(1)
+    }
+
+    fn key_extras(&self) -> impl Iterator<Item = &'a Mention> {
+        self.extra.iter().copied().filter(|mention| mention.class.is_key() && !mention.aside)
+    }
+
+    fn is_one_shared_literal(&self) -> bool {
+        self.extra.is_empty() && self.own.has(Class::Literal) && self.other.weight() <= 2 * self.own.weight()
+    }
+
+    fn adds(&self, class: Class) -> bool {
+        self.key_extras().any(|mention| mention.class == class)
+    }
+
+    /// Commands, paths and numbers that the other statement doesn't have. Examples may vary.
+    fn own_literals(&self) -> impl Iterator<Item = &'a [Term]> {
+        let (own, other) = (self.own, self.other);
+        let clauses = own.clauses.iter().filter(|clause| clause.role != Role::Example);
+        let spans = clauses.flat_map(move |clause| own.terms_of(clause).chunk_by(|a, b| a.span == b.span));
+        spans.filter(move |span| span[0].span != 0 && !has_literal(other, span))
+    }
+
+    /// Whether it lengthens a command of the other: `npm test` to `npm test --coverage`.
+    fn extends_command(&self) -> bool {
+        self.own_literals().any(|span| {
+            let (known, new): (Vec<&Term>, Vec<&Term>) =
+                span.iter().partition(|term| self.other.mention(term.meaning).is_some());
+            let is_main = |term: &&Term| self.own.mention(term.meaning).is_some_and(|mention| !mention.aside);
+            new.iter().any(|term| term.flag && is_main(term) && (span.len() == 1 || !known.is_empty()))
+        })
+    }
+}
+
+/// A literal is matched by the very same text, or by the same words outside a code span.
+fn has_literal(reading: &Reading, span: &[Term]) -> bool {
+    let spelled = |window: &[Term]| {
+        window.iter().zip(span).all(|(ours, theirs)| ours.stem == theirs.stem || ours.class.is_punctuation())
+    };
+    let is_bare = |term: &Term| term.span == 0 || term.span == term.meaning;
+    reading.terms.iter().any(|term| term.span == span[0].span)
+        || reading.terms.windows(span.len()).any(|window| spelled(window) && window.iter().all(is_bare))
+}
+
+pub fn judge(a: &Reading, b: &Reading) -> Verdict {
+    let same_wording = wording(&a.terms) == wording(&b.terms);
+    if a.terms.len().max(b.terms.len()) > MAX_TERMS {
+        let spans = |reading: &Reading| {
+            reading.terms.iter().map(|term| term.span).filter(|span| *span != 0).collect::<Vec<_>>()
+        };
+        return if same_wording && spans(a) == spans(b) { Verdict::Same } else { Verdict::Unrelated };
+    }
+    let sides = [Side::new(a, b), Side::new(b, a)];
+    let other_literals = sides.iter().all(|side| side.own_literals().next().is_some());
+    if same_wording && !other_literals && !disagree(a, b) {
+        return Verdict::Same;
+    }
+    let (least, most) = (sides[0].share().min(sides[1].share()), sides[0].share().max(sides[1].share()));
+    if contradict(&sides) {
+        return Verdict::Contradiction;
+    }
+    if most < SHARE_OF_LONGER {
+        return Verdict::Unrelated;
+    }
+    let shared = |side: &Side| side.own.weight() * side.share() / 100;
+    let alike = most >= SHARE_OF_SHORTER
+        && least >= SHARE_OF_LONGER
+        && sides
+            .iter()
+            .any(|side| shared(side) + 1 >= LEAST_SHARED_WEIGHT || least >= 75 || side.is_one_shared_literal());
+    if !alike || other_literals || names_other_things(&sides) || takes_other_stance(&sides) || slots::differ(a, b) {
+        Verdict::Different
+    } else if least >= SHARE_WHEN_EDITED && slots::in_same_order(a, b) {
+        Verdict::Edited
+    } else {
+        Verdict::Reworded
+    }
+}
+
+fn shared<'a>(a: &'a Reading, b: &'a Reading) -> impl Iterator<Item = (&'a Mention, &'a Mention)> {
+    a.mentions.iter().filter_map(|ours| Some((ours, b.mention(ours.meaning)?)))
+}
+
+fn clash(ours: &Mention, theirs: &Mention, bits: u8) -> bool {
+    let (ours, theirs) = (ours.stance & bits, theirs.stance & bits);
+    ours != 0 && theirs != 0 && ours & theirs == 0
+}
+
+/// Whether they take opposite stances on something that both name.
+pub fn disagree(a: &Reading, b: &Reading) -> bool {
+    let has_stance = |mention: &Mention| mention.stance & stance::POLARITY != 0;
+    let any_key = shared(a, b).any(|(ours, theirs)| ours.class.is_key() && has_stance(ours) && has_stance(theirs));
+    shared(a, b).any(|(ours, theirs)| (ours.class.is_key() || !any_key) && clash(ours, theirs, stance::POLARITY))
+}
+
+/// One word may cross a "before" in a rewording; more than one, or the only one, reverses it.
+fn reverse_order(a: &Reading, b: &Reading) -> bool {
+    let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key());
+    let agree = keys().any(|(ours, theirs)| ours.stance & theirs.stance & stance::ORDER != 0);
+    keys().filter(|(ours, theirs)| clash(ours, theirs, stance::ORDER)).count() > usize::from(agree)
+}
+
+fn rivalry([a, b]: &[Side; 2]) -> Rivalry {
+    let lexicon = Lexicon::get();
+    let pairs = a.extra.iter().flat_map(|ours| b.extra.iter().map(move |theirs| (ours, theirs)));
+    pairs.map(|(ours, theirs)| lexicon.rivalry(ours.meaning, theirs.meaning)).max().unwrap_or(Rivalry::None)
+}
+
+fn names_other_things(sides: &[Side; 2]) -> bool {
+    let own_condition = |side: &Side| side.key_extras().any(|mention| mention.role == Role::If);
+    sides.iter().all(|side| side.adds(Class::Name) || side.adds(Class::Literal))
+        || sides.iter().all(own_condition)
+        || sides.iter().any(|side| side.extends_command() || side.adds(Class::Qualifier))
+        || rivalry(sides) != Rivalry::None
+}
+
+fn takes_other_stance(sides: &[Side; 2]) -> bool {
+    let (a, b) = (sides[0].own, sides[1].own);
+    let bans = |mention: &Mention| mention.stance & stance::BANNED != 0;
+    disagree(a, b)
+        || reverse_order(a, b)
+        || sides.iter().any(|side| {
+            let reverses = side.key_extras().any(|mention| {
+                mention.class == Class::Reversal && (!bans(mention) || side.other.mentions.iter().any(bans))
+            });
+            // "Use X" against "Use X or Y", "Never X" against "Never X, but Y is fine".
+            let loosens = side.own.has(Class::May) && !side.other.has(Class::May);
+            // The other only bans what this one names as its topic.
+            let only_bans = side.other.mentions.iter().filter(|mention| mention.stance != 0).all(bans)
+                && side.other.mentions.iter().any(bans);
+            reverses || loosens || (only_bans && !side.own.mentions.iter().any(bans))
+        })
+}
+
+/// Only clear cases: the same rule, with nothing changed but its stance, its order, or one choice.
+fn contradict(sides: &[Side; 2]) -> bool {
+    let (a, b) = (sides[0].own, sides[1].own);
+    let conditions = |reading: &Reading| [Class::If, Class::Unless, Class::Without].map(|class| reading.has(class));
+    let other_case = |(ours, theirs): (&Mention, &Mention)| {
+        (ours.role == Role::If || theirs.role == Role::If)
+            && (ours.role != theirs.role || clash(ours, theirs, stance::POLARITY))
+    };
+    if sides.iter().any(|side| side.key_extras().count() > 1)
+        || conditions(a) != conditions(b)
+        || shared(a, b).any(other_case)
+    {
+        return false;
+    }
+    match sides.each_ref().map(|side| side.key_extras().next()) {
+        [None, None] => {
+            sides.iter().all(|side| side.share() >= 70 && side.own_literals().next().is_none()) && opposed(a, b)
+        }
+        [Some(ours), Some(theirs)] => {
+            let is_wanted =
+                |mention: &Mention| mention.role == Role::Main && mention.stance & stance::POLARITY == stance::WANTED;
+            let has_subject = shared(a, b).any(|(ours, _)| ours.class.is_key() && !ours.aside);
+            let directive = a.is_directive() && b.is_directive();
+            let numbers = ours.class == Class::Number && theirs.class == Class::Number && has_subject && directive;
+            let is_chosen_once = |reading: &Reading, choice: &Mention| {
+                reading.terms.iter().filter(|term| term.meaning == choice.meaning).count() == 1
+            };
+            let choices = is_chosen_once(a, ours)
+                && is_chosen_once(b, theirs)
+                && Lexicon::get().rivalry(ours.meaning, theirs.meaning) == Rivalry::Exclusive
+                && (has_subject || directive);
+            let same_setting = sides.iter().all(|side| side.extra.len() <= 2);
+            is_wanted(ours) && is_wanted(theirs) && same_setting && !disagree(a, b) && (numbers || choices)
+        }
+        _ => false,
+    }
+}
+
+/// Whether two statements that name the same things ask for opposites.
+fn opposed(a: &Reading, b: &Reading) -> bool {
+    let forbids = |a, b| {
+        shared(a, b).any(|(ours, theirs)| {
+            let is_rule = |mention: &Mention| mention.class.is_key() && !mention.aside && mention.role == Role::Main;
+            is_rule(ours)
+                && is_rule(theirs)
+                && ours.stance == stance::BANNED
+                && theirs.stance & (stance::WANTED | stance::BANNED) == stance::WANTED
+        })
+    };
+    let negates = |a: &Reading, b: &Reading| {
+        a.has(Class::Not) && !b.has(Class::Not) && !b.has(Class::Instead) && !b.has(Class::Only)
+    };
+    (forbids(a, b) && (negates(a, b) || forbids(b, a)))
+        || (forbids(b, a) && negates(b, a))
+        || (reverse_order(a, b) && !disagree(a, b))
+}

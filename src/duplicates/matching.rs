@@ -1,0 +1,218 @@
+//! Pairs each unit of a file with the units that the same agent reads beside it.
+
+use super::judge::{self, Verdict};
+use super::layers::{self, Layers, Member};
+use super::passage::Spot;
+use super::sketch::{Sketch, Unit, UnitKind, code_lines};
+use super::{setting, triggers};
+use crate::context::{Context, Entry, Load, Piece};
+use crate::document::{MentionForm, StatementKind};
+use crate::project::Project;
+use crate::{path, protection};
+use std::ops::Range;
+
+/// Bounds on the work for one unit, which keep a line that is repeated everywhere cheap.
+const MOST_TWINS: usize = 3;
+const MOST_OCCURRENCES: usize = 12;
+
+#[derive(Clone, Debug)]
+pub struct Twin {
+    pub spot: Spot,
+    pub verdict: Verdict,
+    pub load: Load,
+    /// False for words that may be about something else where they stand. They count only as part of a repeated section.
+    pub shares_subject: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Match {
+    pub spot: Spot,
+    /// Duplicates and contradictions.
+    pub twins: Vec<Twin>,
+}
+
+/// A unit of an entry.
+#[derive(Clone, Copy)]
+struct Located<'a> {
+    entry: &'a Entry,
+    sketch: &'a Sketch,
+    number: usize,
+}
+
+impl<'a> Located<'a> {
+    fn unit(self) -> &'a Unit {
+        &self.sketch.units[self.number]
+    }
+
+    fn text(self) -> &'a str {
+        &self.entry.document[self.unit().range.clone()]
+    }
+
+    fn spot(self) -> Spot {
+        Spot::new(&self.entry.real, &self.entry.document, self.unit())
+    }
+
+    fn is_sent(self) -> bool {
+        if self.unit().kind != UnitKind::Description {
+            return sends(self.entry, &self.unit().range);
+        }
+        // A listing may give the name alone.
+        let start = self.text().trim_start_matches(['"', '\'']).split_whitespace().next().unwrap_or_default();
+        self.entry.sent.losses.is_empty() && self.entry.text().contains(start)
+    }
+
+    /// The key words of the other sentences in its statement.
+    fn neighbours(self) -> u128 {
+        let family = self.sketch.family(self.number);
+        family[0].print.words & !self.unit().print.words
+    }
+}
+
+/// Whether the agent gets both ends of `range`. A comment in between may be left out.
+pub fn sends(entry: &Entry, range: &Range<usize>) -> bool {
+    let pieces = &entry.sent.pieces;
+    let holds =
+        |offset: usize| pieces.iter().any(|piece| matches!(piece, Piece::Source(sent) if sent.contains(&offset)));
+    holds(range.start) && holds(range.end - 1)
+}
+
+/// The units of `member` that have twins, in order.
+pub fn find(project: &Project, context: &Context, layers: &Layers, member: Member) -> Vec<Match> {
+    let entry = &context.entries[member.entry];
+    let sketch = layers::sketch(entry);
+    let groups: Vec<_> = layers.beside(member).into_iter().map(|group| (group, group.indexed(context))).collect();
+    let mut matches: Vec<Match> = Vec::new();
+    let mut texts = Vec::new();
+    for (number, unit) in sketch.units.iter().enumerate() {
+        let is_whole_duplicate = |found: &Match| {
+            found.spot.statement == unit.statement
+                && found.spot.kind != UnitKind::Sentence
+                && found.twins.iter().any(|twin| twin.verdict.is_duplicate())
+        };
+        if unit.kind == UnitKind::Sentence && matches.last().is_some_and(is_whole_duplicate) {
+            continue;
+        }
+        let own = Located { entry, sketch: &sketch, number };
+        let mut twins = Vec::new();
+        for (group, indexed) in &groups {
+            indexed.index.search(unit, sketch.keys(unit), &mut texts);
+            let before = twins.len();
+            for text in &texts {
+                let occurrences = indexed.index.occurrences(*text).iter().take(MOST_OCCURRENCES).map(|found| Located {
+                    entry: &context.entries[group.members[found.sketch as usize]],
+                    sketch: &indexed.sketches[found.sketch as usize],
+                    number: found.unit as usize,
+                });
+                let mut others = occurrences.filter(|other| !is_same_place(own, *other)).peekable();
+                let Some(verdict) = others
+                    .peek()
+                    .map(|other| compare(own, *other))
+                    .filter(|verdict| *verdict <= Verdict::Contradiction)
+                else {
+                    continue;
+                };
+                for other in others {
+                    if twins[before..].iter().filter(|twin: &&Twin| twin.shares_subject).count() < MOST_TWINS {
+                        twins.extend(twin(project, own, other, verdict));
+                    }
+                }
+            }
+        }
+        if !twins.is_empty() {
+            twins.sort_by_key(|twin| (!twin.shares_subject, twin.verdict));
+            matches.push(Match { spot: own.spot(), twins });
+        }
+    }
+    matches
+}
+
+/// A statement is no twin of itself, nor a skill's text of its own description.
+fn is_same_place(a: Located, b: Located) -> bool {
+    let (ours, theirs) = (a.unit().statement, b.unit().statement);
+    (ours == theirs || ours.is_none() || theirs.is_none()) && a.entry.real == b.entry.real
+}
+
+fn compare(a: Located, b: Located) -> Verdict {
+    match [a, b].map(|each| each.unit().kind == UnitKind::Code) {
+        [false, false] => judge::compare(a.text(), b.text()),
+        [true, true] if code_lines(a.text()).eq(code_lines(b.text())) => Verdict::Same,
+        _ => Verdict::Unrelated,
+    }
+}
+
+fn twin(project: &Project, a: Located, b: Located, verdict: Verdict) -> Option<Twin> {
+    if !a.is_sent() || !b.is_sent() || !triggers::meet(a.entry, b.entry) {
+        return None;
+    }
+    let (ours, spot) = (a.spot(), b.spot());
+    if verdict.is_duplicate() && (is_qualified_by_neighbours(a, b) || is_resident_safeguard(project, a, b))
+        || names_other_files(project, &ours, &spot)
+    {
+        return None;
+    }
+    let shares_subject = setting::share_subject(&ours, &spot);
+    let is_rule = |spot: &Spot| {
+        spot.kind != UnitKind::Description
+            && spot.statement_kind() != Some(StatementKind::TableRow)
+            && !spot.is_lead_in()
+    };
+    (verdict.is_duplicate() || (shares_subject && is_rule(&ours) && is_rule(&spot))).then_some(Twin {
+        spot,
+        verdict,
+        load: b.entry.load,
+        shares_subject,
+    })
+}
+
+/// A sentence that two paragraphs share is no duplicate when the rest of them is a variation on one rule.
+fn is_qualified_by_neighbours(a: Located, b: Located) -> bool {
+    if a.unit().kind != UnitKind::Sentence && b.unit().kind != UnitKind::Sentence {
+        return false;
+    }
+    let (ours, theirs) = (a.neighbours(), b.neighbours());
+    let both_parts = a.unit().kind == b.unit().kind;
+    let [a, b] =
+        [a, b].map(|each| judge::reading(&each.entry.document[each.sketch.family(each.number)[0].range.clone()]));
+    both_parts
+        && ((ours & theirs).count_ones() * 4 >= ours.count_ones().min(theirs.count_ones())
+            || (a.terms.len().max(b.terms.len()) <= judge::MAX_TERMS && judge::disagree(&a, &b)))
+}
+
+/// A protected rule stays resident on purpose when the text around it is read on demand.
+fn is_resident_safeguard(project: &Project, a: Located, b: Located) -> bool {
+    let guards = |resident: Located, later: Located| {
+        resident.entry.load == Load::Always
+            && later.entry.load == Load::OnDemand
+            && is_protected(project, &resident.spot())
+    };
+    guards(a, b) || guards(b, a)
+}
+
+/// Whether it is a protected rule, or must stay with one.
+pub fn is_protected(project: &Project, spot: &Spot) -> bool {
+    let touches = |lines: &Range<usize>| lines.start < spot.range.end && spot.range.start < lines.end;
+    let rules = protection::rules(project, &spot.path, &spot.document);
+    let next = rules.partition_point(|rule| rule.lines.end <= spot.range.start);
+    rules[next.saturating_sub(1)..].iter().take(2).any(|rule| touches(&rule.lines) || rule.support.iter().any(touches))
+}
+
+/// One relative path, written in two folders, may name two files.
+fn names_other_files(project: &Project, a: &Spot, b: &Spot) -> bool {
+    let folders = [a, b].map(|spot| path::folder(&spot.path));
+    if folders[0] == folders[1] || !a.text().contains(['/', '.', '@']) {
+        return false;
+    }
+    [a, b].iter().any(|spot| {
+        let mentions = spot.document.mentions();
+        let inside = mentions[mentions.partition_point(|mention| mention.range.start < spot.range.start)..].iter();
+        inside.take_while(|mention| mention.range.end <= spot.range.end).filter(|mention| !mention.path.is_empty()).any(
+            |mention| {
+                let [ours, theirs] =
+                    folders.map(|folder| path::expand(folder, &project.environment.home, &mention.path));
+                let exists = [&ours, &theirs].map(|path| project.files.exists(path));
+                ours != theirs
+                    && (exists == [true, true] || (mention.form == MentionForm::At && exists != [false, false]))
+            },
+        )
+    })
+}

@@ -1,0 +1,260 @@
+//! A document's fingerprints: enough to rule out nearly every pair without reading either statement.
+
+use super::judge::{self, Class, MAX_TERMS, Term, chain};
+use crate::document::{Document, StatementKind};
+use crate::{memo, text};
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A sentence with fewer key words says too little to be compared apart from its paragraph.
+const LEAST_KEYS_IN_SENTENCE: usize = 3;
+
+/// Sets of words, one bit a word.
+#[derive(Clone, Copy, Default)]
+pub struct Print {
+    pub words: u128,
+    literals: u128,
+    /// The words of grammar, in order; 0 when they are too few to show a template.
+    frame: u32,
+    size: u32,
+}
+
+impl Print {
+    /// False only where the judge would find neither a duplicate nor a contradiction, give or take
+    /// words that fall on one bit.
+    #[inline]
+    pub fn resembles(&self, other: &Print) -> bool {
+        let shared = (self.words & other.words).count_ones();
+        let (fewer, more) = (self.size.min(other.size), self.size.max(other.size));
+        if shared * 5 + 1 < fewer * 3 || shared * 10 < more * 3 {
+            return false;
+        }
+        let one_word_apart = more - shared <= 1;
+        let other_literals = self.literals & !other.words != 0 && other.literals & !self.words != 0;
+        let one_template = self.frame != 0 && self.frame == other.frame && shared < fewer;
+        one_word_apart || !(other_literals || one_template)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitKind {
+    Statement,
+    /// One of a statement's several sentences. They follow the statement's own unit.
+    Sentence,
+    /// A code block, which is a duplicate only line for line.
+    Code,
+    /// The `description` in the front matter.
+    Description,
+}
+
+/// A piece of text that may be said twice.
+#[derive(Clone)]
+pub struct Unit {
+    pub kind: UnitKind,
+    pub range: Range<usize>,
+    /// The index of its statement. A description has none.
+    pub statement: Option<usize>,
+    /// Of its exact text.
+    pub hash: u64,
+    /// Equal for units that are the same up to formatting.
+    pub wording: u32,
+    pub print: Print,
+    keys: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Sketch {
+    /// Of all its units.
+    pub hash: u64,
+    pub units: Vec<Unit>,
+    keys: Vec<u32>,
+}
+
+struct Body(Rc<Sketch>);
+struct Description(Rc<Sketch>);
+
+thread_local! {
+    /// While someone types, this is the same file a keystroke ago.
+    static LATEST: RefCell<Rc<Sketch>> = RefCell::default();
+}
+
+impl Sketch {
+    pub fn of_body(document: &Document) -> Rc<Sketch> {
+        let build = || {
+            let sketch = Rc::new(LATEST.with_borrow(|earlier| Sketch::build(document, earlier)));
+            LATEST.set(sketch.clone());
+            Body(sketch)
+        };
+        document.derived(build).0.clone()
+    }
+
+    pub fn of_description(document: &Document) -> Rc<Sketch> {
+        let build = || {
+            let mut sketch = Sketch::default();
+            if let Some(range) = description(document) {
+                sketch.hash = memo::hash(&document[range.clone()]);
+                sketch.add(document, range, None, UnitKind::Description, &mut Vec::new());
+            }
+            Description(Rc::new(sketch))
+        };
+        document.derived(build).0.clone()
+    }
+
+    /// The meanings of a unit's key words, each once.
+    pub fn keys(&self, unit: &Unit) -> &[u32] {
+        &self.keys[unit.keys.clone()]
+    }
+
+    /// The unit of the statement that `unit` is part of, then those of its sentences.
+    pub fn family(&self, unit: usize) -> &[Unit] {
+        let statement = self.units[unit].statement;
+        let start = self.units.partition_point(|other| other.statement < statement);
+        &self.units[start..self.units.partition_point(|other| other.statement <= statement)]
+    }
+
+    fn build(document: &Document, earlier: &Sketch) -> Sketch {
+        let count = document.statements().len();
+        let mut sketch = Sketch { hash: 0, units: Vec::with_capacity(count), keys: Vec::with_capacity(count * 8) };
+        let mut terms = Vec::new();
+        let mut next = 0;
+        for (index, statement) in document.statements().iter().enumerate() {
+            let kind = match statement.kind {
+                StatementKind::Heading(_) | StatementKind::TableHeader | StatementKind::Comment => continue,
+                StatementKind::Code => UnitKind::Code,
+                _ => UnitKind::Statement,
+            };
+            let range = statement.range.clone();
+            let hash = memo::hash(&document[range.clone()]);
+            sketch.hash = (sketch.hash.rotate_left(7) ^ hash ^ kind as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let mut nearby = earlier.units.iter().skip(next).take(8);
+            if let Some(ahead) = nearby.position(|unit| unit.hash == hash && unit.kind == kind) {
+                next += ahead;
+                next += sketch.copy(earlier, next, index, range.start);
+            } else if sketch.add(document, range.clone(), Some(index), kind, &mut terms) && kind == UnitKind::Statement
+            {
+                for sentence in sentences(&document[range.clone()], &terms) {
+                    let sentence = range.start + sentence.start..range.start + sentence.end;
+                    sketch.add(document, sentence, Some(index), UnitKind::Sentence, &mut terms);
+                }
+            }
+        }
+        sketch
+    }
+
+    /// Takes over the units of one statement, and tells how many there are.
+    fn copy(&mut self, earlier: &Sketch, first: usize, statement: usize, start: usize) -> usize {
+        let whole = &earlier.units[first];
+        let count = earlier.units[first..].iter().take_while(|unit| unit.statement == whole.statement).count();
+        for unit in &earlier.units[first..first + count] {
+            let moved = |offset: usize| offset - whole.range.start + start;
+            let keys = self.keys.len()..self.keys.len() + unit.keys.len();
+            self.keys.extend_from_slice(earlier.keys(unit));
+            let range = moved(unit.range.start)..moved(unit.range.end);
+            self.units.push(Unit { range, statement: Some(statement), keys, ..unit.clone() });
+        }
+        count
+    }
+
+    /// Adds a unit unless it says too little, and leaves its terms in `terms`.
+    fn add(
+        &mut self,
+        document: &Document,
+        range: Range<usize>,
+        statement: Option<usize>,
+        kind: UnitKind,
+        terms: &mut Vec<Term>,
+    ) -> bool {
+        let text = &document[range.clone()];
+        let start = self.keys.len();
+        let (mut print, wording) = if kind == UnitKind::Code {
+            (Print::default(), code_lines(text).fold(1, memo::hash_after) as u32)
+        } else {
+            judge::split(text, terms);
+            (self.print(terms), judge::wording(terms))
+        };
+        print.size = print.words.count_ones();
+        let says_enough = match kind {
+            UnitKind::Code => code_lines(text).next().is_some(),
+            UnitKind::Sentence => self.keys.len() - start >= LEAST_KEYS_IN_SENTENCE,
+            _ => terms.iter().any(|term| term.class.is_content()),
+        };
+        if !says_enough || terms.len() > MAX_TERMS {
+            self.keys.truncate(start);
+        }
+        if says_enough {
+            let (hash, keys) = (memo::hash(text), start..self.keys.len());
+            self.units.push(Unit { kind, range, statement, hash, wording, print, keys });
+        }
+        says_enough
+    }
+
+    fn print(&mut self, terms: &[Term]) -> Print {
+        let mut print = Print::default();
+        let (mut frame_length, mut in_examples) = (0, false);
+        for term in terms {
+            if term.class.is_key() {
+                let bit = 1 << (term.meaning >> 20 & 127);
+                if print.words & bit == 0 {
+                    self.keys.push(term.meaning);
+                }
+                print.words |= bit;
+                if term.span != 0 && !in_examples {
+                    print.literals |= bit;
+                }
+            } else if term.class > Class::Filler && !term.class.is_content() {
+                print.frame = chain(print.frame, term.stem);
+                frame_length += 1;
+                in_examples |= term.class == Class::Example;
+            }
+        }
+        if frame_length < 3 {
+            print.frame = 0;
+        }
+        print
+    }
+}
+
+/// The lines of a code block that hold code, without the indentation of the block itself.
+pub fn code_lines(block: &str) -> impl Iterator<Item = &str> {
+    let is_fence = |line: &&str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    let lines = move || block.lines().map(str::trim_end).filter(move |line| !line.is_empty() && !is_fence(line));
+    let indent = lines().map(|line| line.len() - line.trim_ascii_start().len()).min().unwrap_or(0);
+    lines().map(move |line| &line[indent..])
+}
+
+/// The sentences of a statement that has several.
+fn sentences(statement: &str, terms: &[Term]) -> Vec<Range<usize>> {
+    let has_inner_stop = terms.split_last().is_some_and(|(_, rest)| rest.iter().any(|term| term.class == Class::Stop));
+    if !has_inner_stop && !statement.contains('\n') {
+        return Vec::new();
+    }
+    // A long line, or one followed by a small letter, was only wrapped.
+    let mut unwrapped = String::with_capacity(statement.len());
+    let mut lines = statement.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        let content = line.trim_end_matches(['\r', '\n']);
+        let goes_on = lines.peek().is_some_and(|next| next.trim_start().starts_with(|c: char| c.is_lowercase()));
+        unwrapped += content;
+        let ending = if goes_on || content.len() >= 70 { ' ' } else { '\n' };
+        unwrapped.extend(std::iter::repeat_n(ending, line.len() - content.len()));
+    }
+    Some(text::sentences(&unwrapped).collect::<Vec<_>>()).filter(|all| all.len() > 1).unwrap_or_default()
+}
+
+/// Where the value of `description` is written, continuation lines included.
+fn description(document: &Document) -> Option<Range<usize>> {
+    let yaml = document.front_matter()?.yaml.clone();
+    let mut start = yaml.start;
+    let mut lines = document[yaml].split_inclusive('\n');
+    let first = lines.find(|line| {
+        line.starts_with("description:") || {
+            start += line.len();
+            false
+        }
+    })?;
+    let more: usize = lines.take_while(|line| line.starts_with(char::is_whitespace)).map(str::len).sum();
+    let value = &document[start + "description:".len()..start + first.len() + more];
+    let end = start + first.len() + more;
+    Some(text::trimmed(document.text(), end - value.trim_start_matches([' ', '>', '|', '-']).len()..end))
+}
