@@ -160,11 +160,17 @@ fn explain(error: impl std::fmt::Display) -> String {
 /// Names a typo: `Unknown key "budget". Did you mean "budgets"?`
 pub fn unknown<'a>(noun: &str, written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let (written, known) = (excerpt(written, 60), known.into_iter().collect::<Vec<_>>());
-    let likeness = |name: &str| strsim::jaro_winkler(&written.to_lowercase(), &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.8) {
+    match nearest(&written, known.iter().copied()) {
         Some(name) => format!("Unknown {noun} \"{written}\". Did you mean \"{name}\"?"),
         None => format!("Unknown {noun} \"{written}\". Choose from {}.", known.join(", ")),
     }
+}
+
+/// The known name that `written` may be a typo of.
+pub fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let scored = known.map(|name| (strsim::jaro_winkler(&written, &name.to_lowercase()), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(likeness, _)| *likeness > 0.85).map(|(_, name)| name)
 }
 
 /// Whether one of `patterns` matches `path`, or a folder above it, below `root`.

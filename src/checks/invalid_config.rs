@@ -15,7 +15,7 @@ const VERBS: [&str; 5] = ["ignore", "ignore-file", "protect", "unprotect", "huma
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     in_config(scan, found);
-    for (.., entry) in scan.entries() {
+    for entry in scan.files() {
         for directive in suppression::directives(&entry.document) {
             let typo = match directive.verb {
                 "ignore" | "ignore-file" => directive.words.iter().find_map(|code| unknown_code(code)),

@@ -1,22 +1,43 @@
 //! Diagnostics. Each check is one file, and its reference page is generated from it.
 
 pub mod duplicates;
+pub mod imports;
 pub mod protection;
 pub mod review;
+pub mod stale;
+pub mod unconditional_pointer;
 
+mod budget;
+mod committed;
+mod conventions;
+mod documents;
 mod invalid_config;
+mod loading;
+mod skills;
 mod suppression;
 
 use crate::config::Level;
-use crate::context::{Context, Entry, Reach};
+use crate::context::{Context, Entry, Import, Reach};
 use crate::project::Project;
-use crate::text::grouped;
+use crate::text::{grouped, trimmed};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::rc::Rc;
 use tsify::Tsify;
 
-static GROUPS: &[&[&Check]] = &[duplicates::CHECKS, protection::CHECKS, &[&invalid_config::CHECK]];
+static GROUPS: &[&[&Check]] = &[
+    imports::CHECKS,
+    loading::CHECKS,
+    stale::CHECKS,
+    &[&unconditional_pointer::CHECK],
+    duplicates::CHECKS,
+    protection::CHECKS,
+    skills::CHECKS,
+    documents::CHECKS,
+    conventions::CHECKS,
+    &[&budget::CHECK, &invalid_config::CHECK],
+];
 
 /// More findings of one kind in one file tell the reader nothing new.
 pub const MAX_PER_FILE: usize = 200;
@@ -64,6 +85,8 @@ pub struct Scan<'a> {
     pub contexts: Vec<Rc<Context>>,
     /// The one file being typed in. A check skips the work for all others, and must find the same for this one.
     pub focus: Option<&'a str>,
+    /// The project at an earlier revision, for `check --base`.
+    pub base: Option<&'a Project>,
 }
 
 impl Scan<'_> {
@@ -79,6 +102,20 @@ impl Scan<'_> {
         });
         entries.filter(|(.., entry)| self.wants(&entry.real))
     }
+
+    /// One entry for each wanted file, whichever agents load it.
+    pub fn files(&self) -> impl Iterator<Item = &Entry> {
+        let mut seen = FxHashSet::default();
+        self.entries().map(|(.., entry)| entry).filter(move |entry| seen.insert(&*entry.real))
+    }
+
+    /// The imports in wanted files, each with its Context and the entry that holds it.
+    pub fn imports(&self) -> impl Iterator<Item = (&Context, &Entry, &Import)> {
+        let imports = self.contexts.iter().flat_map(|context| {
+            context.imports.iter().map(move |import| (&**context, &context.entries[import.holder], import))
+        });
+        imports.filter(|(_, holder, _)| self.wants(&holder.real))
+    }
 }
 
 impl Check {
@@ -87,21 +124,50 @@ impl Check {
     }
 }
 
+impl Diagnostic {
+    pub fn at_level(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub fn related_to(mut self, path: &Rc<str>, range: Range<usize>, message: &str) -> Self {
+        self.related.push(Related { path: path.clone(), range, message: message.to_owned() });
+        self
+    }
+}
+
+/// Line `line` of a file, counted from 1, without the white space at its ends.
+fn line_of(project: &Project, path: &str, line: usize) -> Range<usize> {
+    project.files.read(path).map_or(0..0, |document| trimmed(document.text(), document.line_range(line)))
+}
+
 pub fn all() -> impl Iterator<Item = &'static Check> {
     GROUPS.iter().flat_map(|group| group.iter().copied())
 }
 
 /// The diagnostics of the whole tree, or of the one file at the real path `focus`, in order of file and place.
 pub fn run(project: &Project, focus: Option<&str>) -> Vec<Diagnostic> {
+    ordered(scan(project, focus, None))
+}
+
+/// The diagnostics of the whole tree, with those that compare it with `base`.
+pub fn run_since(project: &Project, base: &Project) -> Vec<Diagnostic> {
+    let mut diagnostics = ordered(scan(project, None, Some(base)));
+    // The guard comes after the config, so that one commit can't both drop a rule and silence the guard.
+    diagnostics.extend(crate::guard::compare(base, project));
+    diagnostics.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+    diagnostics
+}
+
+fn scan(project: &Project, focus: Option<&str>, base: Option<&Project>) -> Vec<Diagnostic> {
     let contexts = project.checked_agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
-    let scan = Scan { project, contexts, focus };
+    let scan = Scan { project, contexts, focus, base };
     let mut diagnostics = Vec::new();
     let is_off =
         |code: &str| code != invalid_config::CHECK.code && project.config.severity.get(code) == Some(&Level::Off);
     all().filter(|check| !is_off(check.code)).for_each(|check| (check.run)(&scan, &mut diagnostics));
     diagnostics.retain(|diagnostic| scan.wants(&diagnostic.path));
     suppression::apply(project, &mut diagnostics);
-    ordered(diagnostics)
+    diagnostics
 }
 
 /// In order of file and place, one for each place and code, and at most [`MAX_PER_FILE`] of a code in a file.

@@ -1,7 +1,8 @@
 //! `check` and `read`.
 
-use super::Core;
+use super::{Core, refused};
 use crate::checks::review::{self, RenderedReview, Review, ReviewStyle};
+use crate::read::{self, Contents, Passage};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -21,5 +22,20 @@ impl Core {
     #[wasm_bindgen(js_name = renderCheckSince)]
     pub fn render_check_since(&self, base: &Core, style: Ts<ReviewStyle>) -> Result<Ts<RenderedReview>, JsError> {
         Ok(review::render(&self.workspace.project(), Some(&base.workspace.project()), &style.to_rust()?).into_ts()?)
+    }
+
+    /// The piece of a document that `FILE#ANCHOR` names.
+    pub fn read(&self, address: &str) -> Result<Ts<Passage>, JsError> {
+        Ok(read::passage(&self.workspace.project(), address).map_err(refused)?.into_ts()?)
+    }
+
+    /// The pieces of a document, with their costs.
+    pub fn contents(&self, file: &str) -> Result<Ts<Contents>, JsError> {
+        Ok(read::contents(&self.workspace.project(), file).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = renderContents)]
+    pub fn render_contents(&self, file: &str) -> Result<String, JsError> {
+        Ok(read::contents(&self.workspace.project(), file).map_err(refused)?.to_string())
     }
 }

@@ -1,5 +1,67 @@
 //! Fixes for faults that the checks find.
 
-use super::Action;
+mod add_condition;
+mod correct_path;
+mod name_only;
+mod remove_opening_rule;
+mod repair_import;
+mod scope_rule;
 
-pub static ACTIONS: &[&Action] = &[];
+use super::{Action, Offer, Place};
+use crate::change::{Change, Consent, Refusal};
+use crate::context::{Context, Entry, Import, Reach};
+use crate::project::Project;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub static ACTIONS: &[&Action] = &[
+    &repair_import::ACTION,
+    &name_only::SHIELD,
+    &name_only::SURPRISE,
+    &name_only::SECRET,
+    &correct_path::ACTION,
+    &add_condition::ACTION,
+    &scope_rule::ACTION,
+    &remove_opening_rule::ACTION,
+];
+
+/// A fix within one file. It is cheap enough to work out when it is listed.
+struct Fix {
+    title: String,
+    edits: Vec<(Range<usize>, String)>,
+}
+
+fn offer(project: &Project, place: &Place, fix: Option<Fix>) -> Vec<Offer> {
+    let is_editable = |fix: &Fix| {
+        fix.edits
+            .iter()
+            .all(|(range, _)| crate::change::check_editable(project, &place.real, &place.document, range).is_ok())
+    };
+    let consent = Consent { roots: vec![place.real.to_string()], ..Consent::default() };
+    fix.filter(is_editable).map(|fix| Offer { title: fix.title, consent, ..Offer::default() }).into_iter().collect()
+}
+
+fn change(place: &Place, fix: Option<Fix>) -> Result<Change, Refusal> {
+    let mut change = Change::default();
+    for (range, text) in fix.ok_or_else(|| Refusal("There is nothing to fix here.".to_owned()))?.edits {
+        change.rewrite(&place.real, &place.document, range, &text);
+    }
+    Ok(change)
+}
+
+fn contexts(project: &Project) -> Vec<Rc<Context>> {
+    project.checked_agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect()
+}
+
+fn touches(place: &Place, range: &Range<usize>) -> bool {
+    range.start <= place.range.end && place.range.start <= range.end
+}
+
+/// The first answer of `fix` for an import at `place`, as any agent reads it.
+fn for_import(project: &Project, place: &Place, fix: impl Fn(&Entry, &Import) -> Option<Fix>) -> Option<Fix> {
+    contexts(project).iter().find_map(|context| {
+        let imports = context.imports.iter().map(|import| (&context.entries[import.holder], import));
+        let mut here = imports.filter(|(holder, import)| touches(place, &import.range) && holder.real == place.real);
+        here.find_map(|(holder, import)| fix(holder, import))
+    })
+}

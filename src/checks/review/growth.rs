@@ -1,8 +1,11 @@
 //! Which resident sections grew or shrank.
 
+use crate::agents::{AGENTS, Agent};
+use crate::checks::committed::Committed;
 use crate::project::Project;
 use crate::text::grouped;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use tsify::Tsify;
 
 /// Resident tokens in committed files.
@@ -23,8 +26,26 @@ pub struct SectionGrowth {
     pub after: usize,
 }
 
-pub fn between(_base: &Project, _project: &Project, _show: &dyn Fn(&str) -> String) -> Vec<Growth> {
-    Vec::new()
+pub fn between(base: &Project, project: &Project, show: &dyn Fn(&str) -> String) -> Vec<Growth> {
+    let checked = [base, project].map(Project::checked_agents).concat();
+    let growth = |agent: &&'static Agent| {
+        let sides = [base, project].map(|side| Committed::of(side, agent));
+        let mut changes: BTreeMap<_, [usize; 2]> = BTreeMap::new();
+        for (side, committed) in sides.iter().enumerate() {
+            for file in &committed.files {
+                for section in committed.sections(file) {
+                    changes.entry((file.real.clone(), section.heading)).or_default()[side] += section.tokens;
+                }
+            }
+        }
+        let changed = changes.into_iter().filter(|(_, [before, after])| before != after);
+        let mut sections: Vec<_> = changed
+            .map(|((real, heading), [before, after])| SectionGrowth { path: show(&real), heading, before, after })
+            .collect();
+        sections.sort_by_key(|section| std::cmp::Reverse(section.before.abs_diff(section.after)));
+        Growth { agent: agent.id, before: sides[0].total(), after: sides[1].total(), sections }
+    };
+    AGENTS.iter().filter(|agent| checked.iter().any(|it| it.id == agent.id)).map(growth).collect()
 }
 
 impl Growth {

@@ -145,8 +145,8 @@ impl Review {
     }
 }
 
-fn diagnostics(project: &Project, _base: Option<&Project>) -> Vec<Diagnostic> {
-    super::run(project, None)
+fn diagnostics(project: &Project, base: Option<&Project>) -> Vec<Diagnostic> {
+    base.map_or_else(|| super::run(project, None), |base| super::run_since(project, base))
 }
 
 pub fn render(project: &Project, base: Option<&Project>, style: &ReviewStyle) -> RenderedReview {

@@ -1,0 +1,45 @@
+use crate::checks::{Check, Diagnostic, Scan, Severity, line_of};
+use crate::context::SkipCause;
+use crate::{agents, path};
+use rustc_hash::FxHashSet;
+
+pub static CHECK: Check = Check {
+    code: "hidden-file",
+    severity: Severity::Warning,
+    summary: "One file keeps an agent from reading another.",
+    explanation: "`AGENTS.override.md` hides `AGENTS.md` from Codex, even when empty. Claude Code reads `AGENTS.md` \
+only while there is no `CLAUDE.md` or `CLAUDE.local.md`, and a user's skill beats the project's of the same name.
+
+Separate files for separate agents are often deliberate. So this is only a suggestion when another agent in use reads \
+the hidden file and both are committed, and nothing at all when one is a copy of the other or names it.",
+    run,
+};
+
+fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
+    let project = scan.project;
+    let loaded = std::cell::LazyCell::new(|| scan.files().map(|entry| &*entry.real).collect::<FxHashSet<_>>());
+    for context in &scan.contexts {
+        let own =
+            std::cell::LazyCell::new(|| context.entries.iter().map(|entry| &entry.real).collect::<FxHashSet<_>>());
+        for skipped in &context.skipped {
+            let SkipCause::Hidden(hider) = &skipped.cause else { continue };
+            let (real, hider) = (project.files.real(&skipped.path), project.files.real(hider));
+            if !scan.wants(&real) || own.contains(&real) {
+                continue;
+            }
+            let (Ok(hidden), Ok(winner)) = (project.files.read(&real), project.files.read(&hider)) else { continue };
+            let text = hidden.unmarked_text().trim();
+            let is_read_by_another = loaded.contains(&*real);
+            let is_known = winner.text().contains(path::name(&real)) && path::name(&real) != path::name(&hider)
+                || is_read_by_another && text.contains(path::name(&hider));
+            if is_known || text.is_empty() || text.lines().eq(winner.unmarked_text().trim().lines()) {
+                continue;
+            }
+            let is_deliberate = is_read_by_another && project.is_committed(&hider);
+            let message = format!("{} never reads this file: {}.", agents::name(context.agent), skipped.reason);
+            let diagnostic = CHECK.diagnostic(&real, line_of(project, &real, 1), message);
+            let severity = if is_deliberate { Severity::Info } else { Severity::Warning };
+            found.push(diagnostic.at_level(severity).related_to(&hider, 0..0, "This file is read instead."));
+        }
+    }
+}

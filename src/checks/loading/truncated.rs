@@ -1,0 +1,87 @@
+use crate::checks::{Check, Diagnostic, Scan, Severity, line_of};
+use crate::context::{Context, Entry, Loss, LossCause, SkipCause};
+use crate::project::Project;
+use crate::text::{counted, trimmed};
+use crate::{agents, cost, protection};
+use std::ops::Range;
+
+pub static CHECK: Check = Check {
+    code: "truncated",
+    severity: Severity::Warning,
+    summary: "Text is cut by a cap, or swallowed as front matter.",
+    explanation: "Codex stops after 32 KiB of project instructions, OpenClaw keeps only the head and tail of a long \
+file, and Claude Code reads the first 200 lines of `MEMORY.md`. Claude Code also drops everything between an opening \
+`---` and the next one, even prose. It is an error when the lost text holds a protected rule.
+
+Move what matters to the top, or slim the file with `context-diet plan`.
+
+Fix: *Remove the opening `---`*, for prose taken as front matter.",
+    run,
+};
+
+fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
+    for (context, _, entry) in scan.entries() {
+        for cause in [LossCause::Cap, LossCause::FrontMatter] {
+            let losses: Vec<&Loss> = entry.sent.losses.iter().filter(|loss| loss.cause == cause).collect();
+            found.extend(cut(scan.project, context, entry, &losses));
+        }
+    }
+    for context in &scan.contexts {
+        for skipped in context.skipped.iter().filter(|skipped| skipped.cause == SkipCause::Cap) {
+            let real = scan.project.files.real(&skipped.path);
+            if !scan.wants(&real) {
+                continue;
+            }
+            let document = scan.project.files.read(&real).unwrap_or_default();
+            let rules = protection::rules(scan.project, &real, &document);
+            let lost: Vec<_> = rules.iter().map(|rule| document.line(rule.lines.start)).collect();
+            let (agent, reason) = (agents::name(context.agent), &skipped.reason);
+            let message = format!("{agent} gets none of this file{}: {reason}.", including(&lost));
+            found.push(CHECK.diagnostic(&real, line_of(scan.project, &real, 1), message).at_level(severity(&lost)));
+        }
+    }
+}
+
+fn cut(project: &Project, context: &Context, entry: &Entry, losses: &[&Loss]) -> Option<Diagnostic> {
+    let document = &entry.document;
+    let ranges = losses.iter().map(|loss| trimmed(document.text(), loss.range.clone()));
+    let ranges: Vec<Range<usize>> = ranges.filter(|range| !range.is_empty()).collect();
+    let (first, last) = (ranges.first()?, ranges.last()?);
+    let is_lost = |lines: &Range<usize>| {
+        ranges
+            .get(ranges.partition_point(|range| range.end <= lines.start))
+            .is_some_and(|range| range.start < lines.end)
+    };
+    let rules = protection::rules(project, &entry.real, document);
+    let lost: Vec<_> = rules.iter().map(|rule| &rule.lines).filter(|lines| is_lost(lines)).collect();
+    let lines: Vec<_> = lost.iter().map(|lines| document.line(lines.start)).collect();
+    let tokens = ranges.iter().map(|range| cost::fragment_tokens(project, context, &document[range.clone()])).sum();
+    let (from, to) = (document.line(first.start), document.last_line(last));
+    let (why, advice) = match losses[0].cause {
+        LossCause::FrontMatter => ("it takes them for front matter".to_owned(), "Remove the opening ---."),
+        _ => (format!("they are past {}", losses[0].detail), "Move what matters up, or slim the file."),
+    };
+    let message = format!(
+        "{} never sees {} on lines {from} to {to}{}: {why}. {advice}",
+        agents::name(context.agent),
+        cost::figure(project, context, tokens),
+        including(&lines),
+    );
+    let at = first.start..document.line_range(from).end.min(first.end);
+    let found = CHECK.diagnostic(&entry.real, trimmed(document.text(), at), message).at_level(severity(&lines));
+    Some(lost.into_iter().take(20).fold(found, |found, lines| {
+        found.related_to(&entry.real, trimmed(document.text(), lines.clone()), "This protected rule is lost.")
+    }))
+}
+
+fn including(lines: &[usize]) -> String {
+    match lines {
+        [] => String::new(),
+        [line] => format!(", including the protected rule on line {line}"),
+        [line, ..] => format!(", including {} from line {line} on", counted(lines.len(), "protected rule")),
+    }
+}
+
+fn severity(lost_rules: &[usize]) -> Severity {
+    if lost_rules.is_empty() { Severity::Warning } else { Severity::Error }
+}
