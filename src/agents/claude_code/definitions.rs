@@ -5,11 +5,10 @@ use super::plugins::Plugin;
 use super::start::Start;
 use super::syntax;
 use crate::agents::Loader;
+use crate::agents::discovery::ANY_DEPTH;
 use crate::context::{Entry, Load, Problem, ProblemKind, Role, Scope, Sent};
 use crate::document::Document;
-use crate::files::{Files, Kind};
 use crate::path;
-use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// A folder to search, or one file.
@@ -29,46 +28,22 @@ pub struct Definition<'a> {
     pub header: Rc<Header>,
 }
 
-#[derive(Default)]
-pub struct Found {
-    pub markdown: Vec<Rc<str>>,
-    pub others: Vec<Rc<str>>,
-}
-
 /// The user's and the project's folders of one kind, then the plugins'.
 pub fn sources<'a>(start: &Start, plugins: &'a [Plugin], kind: &str) -> Vec<Source<'a>> {
     let own = start.folders_of(kind).into_iter().map(|(path, scope)| Source { path, scope, plugin: None });
     own.chain(plugins.iter().flat_map(|plugin| plugin.sources(start.files, kind))).collect()
 }
 
-/// Every file at or below `top`, through links but in each folder once.
-pub fn markdown_below(files: &Files, top: &str) -> Rc<Found> {
-    files.memo(top, || {
-        let (mut found, mut visited) = (Found::default(), FxHashSet::default());
-        let mut pending = vec![top.to_owned()];
-        while let Some(next) = pending.pop() {
-            match files.kind(&next) {
-                Kind::Folder if visited.insert(files.real(&next)) => {
-                    pending.extend(files.list(&next).iter().rev().map(|child| path::join(&next, &child.name)));
-                }
-                Kind::File if next.ends_with(".md") => found.markdown.push(next.into()),
-                Kind::File => found.others.push(next.into()),
-                _ => {}
-            }
-        }
-        found
-    })
-}
-
 impl<'a> Source<'a> {
     pub fn read_all(&self, loader: &mut Loader) -> Vec<Definition<'a>> {
-        let found = markdown_below(loader.files, &self.path);
-        let read = |file: &Rc<str>| {
+        let is_file = loader.files.is_file(&self.path);
+        let found = if is_file { Rc::new(vec![self.path.clone()]) } else { loader.files_below(&self.path, ANY_DEPTH) };
+        let read = |file: &String| {
             let way = path::below(file, &self.path).filter(|way| !way.is_empty()).unwrap_or(path::name(file));
             let way = way.strip_suffix("/SKILL.md").or(way.strip_suffix(".md"))?;
             self.read(loader, file, &way.replace('/', ":"))
         };
-        found.markdown.iter().filter_map(read).collect()
+        found.iter().filter_map(read).collect()
     }
 
     pub fn read(&self, loader: &mut Loader, file: &str, name: &str) -> Option<Definition<'a>> {

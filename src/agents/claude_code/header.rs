@@ -43,6 +43,10 @@ pub fn is_yes(value: &str) -> bool {
 }
 
 fn repaired(yaml: &str) -> String {
+    // With CRLF, a value that may end in a comment makes the client give up.
+    if yaml.contains("\r\n") && yaml.lines().any(|line| line.contains(" #") && quoted(line).is_some()) {
+        return yaml.to_owned();
+    }
     let line = |line: &str| {
         let rest = line.trim_start_matches('\t');
         quoted(line).unwrap_or_else(|| "  ".repeat(line.len() - rest.len()) + rest) + "\n"

@@ -80,7 +80,7 @@ impl<'a, 'f> Importer<'a, 'f> {
     }
 
     pub fn may_reach(&self, real: &str, scope: Scope) -> bool {
-        matches!(scope, Scope::User | Scope::Managed)
+        scope == Scope::User
             || path::is_within(real, self.start.folder)
             || self.start.approvals().has_claude_md_external_includes_approved
     }

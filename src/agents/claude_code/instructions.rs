@@ -31,8 +31,7 @@ struct Discovery<'a, 'f> {
 }
 
 pub fn load<'f>(loader: &mut Loader<'f>, start: &Start<'f>) {
-    let mut above: Vec<&str> = path::ancestors(start.folder).filter(|folder| path::parent(folder).is_some()).collect();
-    above.reverse();
+    let above = loader.chain_from("").split_off(1);
     let tree = loader.tree();
     let mut discovery = Discovery { importer: Importer::new(loader, start), start, mode: mode(start) };
     if start.is_bare() || start.is_on("CLAUDE_CODE_DISABLE_CLAUDE_MDS") {

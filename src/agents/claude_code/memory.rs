@@ -8,6 +8,7 @@ use crate::document::Document;
 use crate::path;
 use std::rc::Rc;
 
+const LONGEST_SLUG: usize = 200;
 const MOST_LINES: usize = 200;
 const MOST_CHARACTERS: usize = 25_000;
 
@@ -45,7 +46,14 @@ fn folder(start: &Start) -> String {
 /// The name of a project's folder under `~/.claude/projects`.
 pub fn slug(project: &str) -> String {
     let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-    project.encode_utf16().map(plain).collect()
+    let slug: String = project.encode_utf16().map(plain).collect();
+    if slug.len() <= LONGEST_SLUG {
+        return slug;
+    }
+    let hash = project.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    let rests = std::iter::successors(Some(hash.unsigned_abs()), |rest| (*rest >= 36).then_some(rest / 36));
+    let digits: Vec<char> = rests.filter_map(|rest| char::from_digit(rest % 36, 36)).collect();
+    format!("{}-{}", &slug[..LONGEST_SLUG], digits.iter().rev().collect::<String>())
 }
 
 fn quoted(document: &Document) -> Sent {

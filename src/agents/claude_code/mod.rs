@@ -5,6 +5,7 @@ mod definitions;
 mod header;
 mod imports;
 mod instructions;
+mod launch;
 mod listing;
 mod memory;
 mod model;
@@ -17,8 +18,13 @@ mod styles;
 mod subagents;
 mod syntax;
 
+pub use header::split_outside;
+pub use launch::{Launch, Program};
+pub use memory::slug;
+pub use model::Model;
+pub use start::{config_folder, main_checkout};
+
 use super::{Abilities, Agent, Loader};
-use crate::path;
 use crate::tokens::Family;
 use start::Start;
 
@@ -26,8 +32,8 @@ pub static AGENT: Agent = Agent {
     id: "claude-code",
     name: "Claude Code",
     family: Family::Claude48,
-    is_used_in_project,
-    is_used_by_user: |loader| loader.files.is_folder(&start::config_folder(loader.environment, loader.folder)),
+    is_used_in_project: |loader| loader.project_holds(&["CLAUDE.md", "CLAUDE.local.md", ".claude"]),
+    is_used_by_user: |loader| loader.files.is_folder(&config_folder(loader.environment, loader.folder)),
     load,
     abilities: Abilities {
         expands_imports: true,
@@ -38,19 +44,16 @@ pub static AGENT: Agent = Agent {
     },
 };
 
-fn is_used_in_project(loader: &Loader) -> bool {
-    let root = loader.files.git_root(loader.folder).unwrap_or(loader.folder);
-    let mut folders = path::ancestors(loader.folder).take_while(|folder| folder.len() >= root.len());
-    folders.any(|folder| {
-        ["CLAUDE.md", "CLAUDE.local.md", ".claude"].iter().any(|name| loader.files.exists(&path::join(folder, name)))
-    })
+/// The tokenizer of a Claude model, or of the default one.
+pub fn family_of(model: Option<&str>) -> Family {
+    model::Model::named(model).family()
 }
 
 fn load(loader: &mut Loader) {
     let start = Start::new(loader.files, loader.environment, loader.folder);
     loader.context.problems.extend(start.settings.problems.iter().cloned());
     loader.context.model = start.model().map(str::to_owned);
-    loader.context.family = model::Model::named(start.model()).family();
+    loader.context.family = family_of(start.model());
     instructions::load(loader, &start);
     if start.is_bare() {
         return;

@@ -1,8 +1,9 @@
 //! Enabled plugins, and where each keeps its skills, commands, sub-agents and output styles.
 
 use super::definitions::Source;
-use super::settings::{json, strings};
+use super::settings::json;
 use super::start::Start;
+use crate::agents::settings::{items, strings};
 use crate::context::Scope;
 use crate::files::Files;
 use crate::path;
@@ -15,7 +16,7 @@ const MANIFEST: &str = ".claude-plugin/plugin.json";
 pub struct Plugin {
     pub name: String,
     pub root: String,
-    scope: Scope,
+    pub scope: Scope,
     manifest: Rc<Value>,
     /// What its marketplace says of it, which can add to the manifest or stand in for it.
     offer: Value,
@@ -74,6 +75,14 @@ fn loose(start: &Start) -> Vec<Plugin> {
 struct LooseRoots(Vec<String>);
 
 impl Plugin {
+    /// Each JSON value that declares its `hooks` or its `mcpServers`: in the `usual` file, inline, or in a named file.
+    pub fn declarations(&self, files: &Files, key: &str, usual: &str) -> Vec<Value> {
+        let written = items(&self.manifest[key]).iter().chain(items(&self.offer[key]));
+        let read = |file: &str| (*json(files, &path::join(&self.root, file))).clone();
+        let values = written.map(|value| value.as_str().map_or_else(|| value.clone(), read)).chain([read(usual)]);
+        values.map(|value| value.get(key).cloned().unwrap_or(value)).collect()
+    }
+
     /// A manifest's paths add to `skills/`, but replace the usual folder of every other kind.
     pub fn sources(&self, files: &Files, kind: &str) -> Vec<Source<'_>> {
         let key = if kind == "output-styles" { "outputStyles" } else { kind };

@@ -1,17 +1,12 @@
 //! The files of a `rules` folder, and why one that looks scoped is not.
 
-use super::definitions::markdown_below;
 use super::header::Header;
 use super::imports::{Importer, Origin};
 use crate::context::{Load, Problem, ProblemKind, Role, SkipCause};
 use crate::document::Document;
 
 pub fn load(importer: &mut Importer, folder: &str, origin: Origin) {
-    let found = markdown_below(importer.start.files, folder);
-    for other in found.others.iter().filter(|other| crate::document::is_document(other)) {
-        importer.loader.skip(other, SkipCause::Malformed, "a rule's name must end in .md, in lower case");
-    }
-    for file in &found.markdown {
+    for file in &importer.loader.rule_files(folder, &[".md"]) {
         let real = importer.start.files.real(file);
         if let Some(reason) = importer.access.refusal(file, &real, origin.scope) {
             importer.loader.skip(file, SkipCause::Excluded, reason);

@@ -1,5 +1,6 @@
 //! The layers of `settings.json`. Claude Code ignores the whole of a file that has a fault.
 
+use crate::agents::settings::strings;
 use crate::context::{Problem, ProblemKind, Scope};
 use crate::document::Document;
 use crate::files::{Files, Unavailable};
@@ -14,6 +15,7 @@ pub struct Settings {
 }
 
 pub struct Layer {
+    pub path: String,
     pub scope: Scope,
     json: Rc<Value>,
 }
@@ -53,7 +55,7 @@ impl Settings {
                 Err(cause) => Err((1, format!("it {cause}"))),
             };
             match parsed {
-                Ok(json) => settings.layers.push(Layer { scope, json }),
+                Ok(json) => settings.layers.push(Layer { path: path.clone(), scope, json }),
                 Err((line, fault)) => settings.problems.push(Problem {
                     path: path.as_str().into(),
                     line,
@@ -85,11 +87,6 @@ impl Layer {
     pub fn get(&self, keys: &[&str]) -> &Value {
         keys.iter().fold(&*self.json, |value, key| &value[key])
     }
-}
-
-/// A string, or those of a list.
-pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
 }
 
 /// A JSON file of the client's own making; `Null` when it is missing or malformed.

@@ -1,14 +1,20 @@
 //! Finds skills and commands, and decides which of them Claude Code lists.
 
 use super::definitions::{Definition, Source, qualified, sources};
+use super::header::Header;
 use super::listing::{self, Line};
 use super::plugins::Plugin;
 use super::start::Start;
 use crate::agents::Loader;
 use crate::context::{Entry, Load, Role, Scope, SkipCause, Trigger};
+use crate::document::Document;
 use crate::path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
+
+/// The client's own skills, whose names no other skill can take as a second name.
+const BUNDLED: &str = "claude-api code-review dataviz fewer-permission-prompts init keybindings-help loop \
+    plugin-authoring run security-review simplify update-config workflow-authoring";
 
 struct Skill<'a> {
     definition: Definition<'a>,
@@ -20,6 +26,7 @@ struct Skill<'a> {
 pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
     let skills = find(loader, start, plugins);
     let mut taken: FxHashSet<String> = skills.iter().map(|skill| skill.definition.name.clone()).collect();
+    taken.extend(BUNDLED.split(' ').map(str::to_owned));
     let mut winners: FxHashMap<&str, &Rc<str>> = FxHashMap::default();
     let mut reals: FxHashMap<Rc<str>, &Rc<str>> = FxHashMap::default();
     let (mut listed, mut lines, mut later) = (Vec::new(), Vec::new(), Vec::new());
@@ -136,6 +143,7 @@ fn in_folder<'a>(loader: &mut Loader, source: &Source<'a>) -> Vec<Definition<'a>
         }
         return vec![skill];
     }
+    let describes = |file: &Document| Header::of(file).text("description").is_some();
     let mut skills = Vec::new();
     for child in files.list(&source.path).iter() {
         let folder = path::join(&source.path, &child.name);
@@ -149,7 +157,8 @@ fn in_folder<'a>(loader: &mut Loader, source: &Source<'a>) -> Vec<Definition<'a>
             true => path::join(&folder, &inner.name),
             false => format!("{folder}/{}/SKILL.md", inner.name),
         });
-        let flat = (child.name.ends_with(".md") && child.name != "README.md").then(|| folder.clone());
+        let flat = (child.name.ends_with(".md") && files.read(&folder).is_ok_and(|file| describes(&file)))
+            .then(|| folder.clone());
         for stray in below.chain(flat).filter(|stray| files.is_file(stray)) {
             loader.skip(&stray, SkipCause::Malformed, "a skill must be at skills/<name>/SKILL.md");
         }

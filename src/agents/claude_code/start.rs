@@ -68,7 +68,11 @@ impl<'a> Start<'a> {
             (path::join(&project, ".claude/settings.local.json"), Scope::Local),
             (path::join(managed, "managed-settings.json"), Scope::Managed),
         ];
-        let settings = Settings::read(files, layers);
+        let drop_ins = path::join(managed, "managed-settings.d");
+        let names = files.list(&drop_ins);
+        let names = names.iter().filter(|child| child.name.ends_with(".json"));
+        let drop_ins = names.map(|child| (path::join(&drop_ins, &child.name), Scope::Managed));
+        let settings = Settings::read(files, layers.into_iter().chain(drop_ins));
         Self { files, environment, folder, config, managed, git_root, project, settings }
     }
 
@@ -129,7 +133,7 @@ impl<'a> Start<'a> {
 }
 
 /// A linked worktree's `.git` is a file that names `<main checkout>/.git/worktrees/<name>`.
-fn main_checkout(files: &Files, root: &str) -> String {
+pub fn main_checkout(files: &Files, root: &str) -> String {
     let linked = files.read(&path::join(root, ".git")).ok().and_then(|file| {
         let own = path::join(root, &path::from_native(file.text().strip_prefix("gitdir:")?.trim()));
         let common = path::folder(&own).strip_suffix("/worktrees")?;

@@ -17,7 +17,9 @@ pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
         for agent in source.read_all(loader).into_iter().rev() {
             let Some(name) = name(&agent) else {
                 let reason = "a sub-agent needs a description, and a name without a colon";
-                loader.skip(&agent.path, SkipCause::Malformed, reason);
+                // A README or a shared snippet has no front matter, and broken front matter is reported already.
+                let is_meant = agent.header.text("name").or(agent.header.text("description")).is_some();
+                loader.skip(&agent.path, if is_meant { SkipCause::Malformed } else { SkipCause::Excluded }, reason);
                 continue;
             };
             match agents.get(&name) {

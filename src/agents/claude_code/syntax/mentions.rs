@@ -60,6 +60,7 @@ fn mention(text: &str, signs: &[Sign]) -> Option<Mention> {
         .collect();
     tried.dedup();
     let meant = matches!(first, Place::Text | Place::Html).then(|| meant(text, at, first, &tried)).flatten();
+    tried.retain(|target| !target.path.ends_with(PUNCTUATION));
     (!tried.is_empty() || meant.is_some()).then_some(Mention { tried, meant, in_literal: first == Place::Literal })
 }
 
