@@ -101,7 +101,7 @@ impl Trial {
                 }
                 (Some(("skill", name)), _) if request.skills.iter().any(|skill| skill.name == name) => {
                     settings["skillOverrides"][name] = "user-invocable-only".into();
-                    (Some(uses.skills.get(name).copied().unwrap_or(0)), "Claude picking it unasked")
+                    (Some(uses.skills.get(name).copied().unwrap_or(0)), "Claude choosing it by itself")
                 }
                 _ => {
                     let switches = SWITCHES.map(|(key, ..)| key).join(", ");

@@ -82,24 +82,27 @@ async function recorded(session: Session, folder: string, values: Flags): Promis
   if (!values.yes && !(await confirm('Start it?'))) return undefined;
   const client = { program, folder, noProxy };
   const { request, response, failure, said } = await capture(client, { upstream });
-  if (request === undefined) throw new Error(`Claude Code sent no request.${said && ` It said: ${JSON.stringify(said)}`}`);
+  if (request === undefined)
+    throw new Error(`Claude Code sent no request.${said && ` It said: ${JSON.stringify(said)}`}`);
   if (failure) throw new Error(`The request could not be forwarded to ${upstream?.origin}: ${failure}.`);
   // `metadata` identifies the account and the device.
-  if (values.save) writeFileSync(values.save, JSON.stringify({ ...JSON.parse(request), metadata: undefined }), { mode: 0o600 });
+  if (values.save)
+    writeFileSync(values.save, JSON.stringify({ ...JSON.parse(request), metadata: undefined }), { mode: 0o600 });
   const chosen = (values.choose ?? []).flatMap((list) => list.split(',')).map((id) => id.trim());
   const planned = values.quick ? [] : session.askNow((core) => core.payloadTrials(request, chosen));
-  const trials: (string | null)[] = [];
+  const trials: (string | undefined)[] = [];
   for (const settings of planned) {
     showProgress(`Recording ${trials.length + 1} of ${planned.length}…`);
-    trials.push((await capture(client, { settings })).request ?? null);
+    trials.push((await capture(client, { settings })).request);
   }
   showProgress('');
-  return { request, response: response ?? null, trials, chosen };
+  return { request, response, trials, chosen };
 }
 
 function apiAddress(): URL {
   const address = process.env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com';
-  if (!/^https?:\/\//.test(address) || !URL.canParse(address)) throw new Error('ANTHROPIC_BASE_URL is not an HTTP address.');
+  if (!/^https?:\/\//.test(address) || !URL.canParse(address))
+    throw new Error('ANTHROPIC_BASE_URL is not an HTTP address.');
   return new URL(address);
 }
 

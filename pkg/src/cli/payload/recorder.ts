@@ -20,16 +20,22 @@ export interface Recording {
 /** Serves the Messages API on the loopback interface while `use` runs. With `upstream`, the first request goes there. */
 export async function record(use: (baseUrl: string) => Promise<void>, upstream?: URL): Promise<Recording> {
   const recording: Recording = {};
+  let withoutTools: string | undefined;
   const serve = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const body = await buffer(request);
     if (request.method !== 'POST' || request.url?.split('?')[0] !== '/v1/messages') {
       response.writeHead(404).end();
       return;
     }
-    const { model, stream, tools } = JSON.parse(body.toString()) as { model?: string; stream?: boolean; tools?: unknown[] };
+    const { model, stream, tools } = JSON.parse(body.toString()) as {
+      model?: string;
+      stream?: boolean;
+      tools?: unknown[];
+    };
     // Side requests, such as a prompt hook's, offer no tools.
     const isFirst = recording.request === undefined && Boolean(tools?.length);
     if (isFirst) recording.request = body.toString();
+    else withoutTools ??= body.toString();
     if (isFirst && upstream) forward(request, body, response, upstream, recording);
     else answer(response, model, stream === true);
   };
@@ -43,6 +49,7 @@ export async function record(use: (baseUrl: string) => Promise<void>, upstream?:
     server.closeAllConnections();
     server.close();
   }
+  if (recording.request === undefined && withoutTools !== undefined && !upstream) return { request: withoutTools };
   return recording;
 }
 
@@ -66,7 +73,13 @@ function answer(response: ServerResponse, model: string | undefined, streamed: b
   response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
 }
 
-function forward(request: IncomingMessage, body: Buffer, response: ServerResponse, upstream: URL, recording: Recording): void {
+function forward(
+  request: IncomingMessage,
+  body: Buffer,
+  response: ServerResponse,
+  upstream: URL,
+  recording: Recording,
+): void {
   const { host: _host, 'transfer-encoding': _chunked, ...headers } = request.headers;
   const options = {
     method: 'POST',
