@@ -131,11 +131,12 @@ fn introduction<'a>(document: &'a Document, statement: &Statement) -> &'a str {
     let statements = document.statements();
     let before = document.statement_at(statement.range.start).and_then(|index| index.checked_sub(1));
     let is_only_paths = document[statement.range.clone()].starts_with('@');
+    let follows_heading = before.is_some_and(|before| matches!(statements[before].kind, StatementKind::Heading(_)));
     let paragraph_before =
         before.filter(|before| is_only_paths && statements[*before].kind == StatementKind::Paragraph);
     let range = match statement.parent.or(statement.lead_in).or(paragraph_before) {
         Some(introducer) => statements[introducer].range.clone(),
-        None if statement.kind == StatementKind::Paragraph && !is_only_paths => return "",
+        None if statement.kind == StatementKind::Paragraph && !(is_only_paths && follows_heading) => return "",
         None => document.sections()[statement.section].heading.clone(),
     };
     &document[document.text().ceil_char_boundary(range.start.max(range.end.saturating_sub(REACH)))..range.end]

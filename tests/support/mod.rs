@@ -38,8 +38,11 @@ impl Fixture {
     }
 
     /// An empty `folder` or `home` means the usual one.
-    pub fn with_options(text: &str, mut options: Options) -> Self {
-        let mut host = MemoryHost::default();
+    pub fn with_options(text: &str, options: Options) -> Self {
+        Self::on_disk(text, options, MemoryHost::default())
+    }
+
+    pub fn on_disk(text: &str, mut options: Options, mut host: MemoryHost) -> Self {
         host.folder(FOLDER);
         host.folder(HOME);
         let mut cursor = None;

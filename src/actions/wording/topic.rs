@@ -9,7 +9,7 @@ const MAX_SUBJECTS: usize = 4;
 
 /// Says what kind of document it is, not what it is about.
 const GENRES: &str = "guide|guides|guidelines|guideline|documentation|docs|doc|reference|notes|manual|handbook|instructions\
-    |rules|overview|cheatsheet|指南|指引|说明|說明|文档|文檔|手册|手冊|参考|參考|规范|規範|规则|規則|ガイドライン|ガイド|ドキュメント\
+    |rules|policy|overview|cheatsheet|指南|指引|说明|說明|文档|文檔|手册|手冊|参考|參考|规范|規範|规则|規則|ガイドライン|ガイド|ドキュメント\
     |マニュアル|リファレンス|ルール|規約|について|の";
 
 const EMPTY: &str = "readme|overview|introduction|intro|summary|contents|table of contents|toc|index|general|about|purpose\
@@ -18,27 +18,46 @@ const EMPTY: &str = "readme|overview|introduction|intro|summary|contents|table o
     |概述|概览|概覽|简介|簡介|介绍|介紹|目录|目錄|总结|總結|其他|注意事项|注意事項|示例|範例|参考|參考|背景|目的|步骤|步驟|禁止事项|禁止事項\
     |概要|はじめに|目次|まとめ|その他|例|基本|基本原則|基本方針|手順";
 
-/// The subject of a whole document: its title, or its main headings where the title says nothing.
+/// Nouns that read wrongly without "the".
+const DEFINITE: &str = "api|cli|ui|sdk|database|schema|frontend|backend|process|workflow|pipeline|system|server|client\
+    |structure|stack|model|layer|architecture|strategy|environment|checklist|codebase|layout|build|changelog|roadmap";
+
+/// The subject of a whole document: its title, else its name or its main headings.
 pub fn document_topic(language: Language, file: &str, document: &Document, project_name: &str) -> String {
     let sections = &document.sections()[1..];
     let heading = |section: &Section| &document[section.heading.clone()];
-    let tops: Vec<&Section> = sections.iter().filter(|section| section.parent.is_none()).collect();
-    let has_title = tops.len() == 1 || tops.first().is_some_and(|first| tops[1].level > first.level);
     let says_something =
         |heading: &&str| subject(heading, document).is_some_and(|subject| !names(&subject, project_name));
+    let has_title = sections.first().is_some_and(|first| sections[1..].iter().all(|later| later.level > first.level));
+    let mut below = sections[usize::from(has_title)..]
+        .iter()
+        .filter(|section| says_something(&heading(section)))
+        .take(50)
+        .collect::<Vec<_>>();
+    let main_level = below.iter().map(|section| section.level).min().unwrap_or(1);
+    let has_few = below.iter().filter(|section| section.level == main_level).count() < 3;
+    below.retain(|section| section.level <= main_level + u8::from(has_few));
+    let listed = topic(language, &below.iter().map(|section| heading(section)).collect::<Vec<_>>(), document);
+
     let is_readme = path::stem(file).eq_ignore_ascii_case("readme");
-    let title = tops.first().map(|title| heading(title)).filter(|_| has_title && !is_readme).filter(says_something);
-    let mut headings: Vec<&str> = match title {
-        Some(title) => vec![title],
-        None if has_title => sections.iter().filter(|section| section.parent == Some(1)).map(heading).collect(),
-        None => tops.into_iter().map(heading).collect(),
-    };
-    headings.retain(says_something);
-    let named = if is_readme { path::name(path::folder(file)) } else { path::stem(file) }.replace(['-', '_'], " ");
-    // A few headings stand for many only when the file's name has nothing better.
-    let prefers_name = headings.len() > MAX_SUBJECTS && !is_readme && says_something(&named.as_str());
-    let from_headings = topic(language, &headings, document).filter(|_| !prefers_name);
-    from_headings.or_else(|| subject(&named, document)).unwrap_or(named)
+    let name = if is_readme { path::name(path::folder(file)) } else { path::stem(file) }.replace(['-', '_'], " ");
+    let title = sections.first().filter(|_| has_title && !is_readme).map(heading).filter(says_something);
+    let title = title.or(Some(name.as_str()).filter(says_something)).and_then(|title| subject(title, document));
+    match (title, listed) {
+        // One word, such as "flags", leaves the agent guessing.
+        (Some(title), Some(listed)) if title.is_ascii() && !title.contains(' ') && below.len() > 1 => match language {
+            Language::English => format!("{} ({listed})", with_article(language, title)),
+            _ => format!("{title}（{listed}）"),
+        },
+        (title, listed) => title.map(|title| with_article(language, title)).or(listed).unwrap_or(name),
+    }
+}
+
+fn with_article(language: Language, subject: String) -> String {
+    let (first, last) = (subject.split(' ').next().unwrap_or_default(), subject.rsplit(' ').next().unwrap_or_default());
+    let is_noun_phrase = !["the", "a", "an", "our", "this"].contains(&first) && !subject.contains(" the ");
+    let is_definite = DEFINITE.split('|').any(|noun| noun.eq_ignore_ascii_case(last));
+    if language == Language::English && is_noun_phrase && is_definite { format!("the {subject}") } else { subject }
 }
 
 /// The subjects of `headings` as one phrase: "releases, hotfixes or rollbacks". `None` when they name none.
@@ -46,6 +65,7 @@ pub fn document_topic(language: Language, file: &str, document: &Document, proje
 pub fn topic(language: Language, headings: &[&str], document: &Document) -> Option<String> {
     let mut subjects: Vec<String> = Vec::new();
     for subject in headings.iter().filter_map(|heading| subject(heading, document)) {
+        let subject = with_article(language, subject);
         if subjects.len() == MAX_SUBJECTS {
             break;
         }
