@@ -33,7 +33,7 @@ fn assert_refused(files: &str, from: &str, text: &str, to: Option<&str>, cause: 
 
 #[test]
 fn plain_text_may_move_and_the_saving_is_measured() {
-    let files = format!("//- CLAUDE.md\n{RULE}Tables are named in the plural.\n");
+    let files = format!("//- CLAUDE.md\n{RULE}\nTables are named in the plural.\n");
     let saving =
         moving(&files, "CLAUDE.md", "Tables are named in the plural.\n", Some("docs/a.md"), &Consent::default());
     assert!(saving.unwrap() > 5);

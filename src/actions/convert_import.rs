@@ -203,29 +203,17 @@ impl<'a> Conversion<'a> {
         change
     }
 
-    /// The protected rules that would stop loading and that the holder doesn't state itself.
+    /// The rules that would stop loading and that the holder doesn't state itself.
     fn rules_for(&self, site: &Site) -> String {
         let holder = &site.holder;
-        let stated = holder.document.derived(|| Gists(holder.text().lines().map(change::gist).collect()));
+        let own: FxHashSet<String> = self.kept_rules(holder).iter().map(|parts| words(holder, parts)).collect();
         let blocks = self.dragged.iter().filter_map(|entry| {
-            let sent: Vec<Range<usize>> = entry.sent.ranges().collect();
-            let rules = protection::rules(self.project, &entry.real, &entry.document);
-            let parts = |rule: &protection::Rule| rule.support.iter().chain([&rule.lines]).cloned().collect::<Vec<_>>();
-            let is_stated = |rule: &&protection::Rule| {
-                let own = protection::rules(self.project, &holder.real, &holder.document);
-                let words = |text: &str| text.lines().map(change::gist).collect::<String>();
-                let mut lines = parts(rule).into_iter().flat_map(|part| entry.document[part].lines());
-                lines.all(|line| line.trim().is_empty() || stated.0.contains(&change::gist(line)))
-                    && own.iter().any(|own| {
-                        words(&holder.document[own.lines.clone()]) == words(&entry.document[rule.lines.clone()])
-                    })
-            };
-            let wanted = rules.iter().filter(|rule| overlaps(&sent, &rule.lines) && !is_stated(rule));
+            let wanted = self.kept_rules(entry).into_iter().filter(|parts| !own.contains(&words(entry, parts)));
             let copy = wording::copy_of_rules(
                 self.project,
                 &entry.real,
                 &entry.document,
-                wanted.flat_map(parts).collect(),
+                wanted.flatten().collect(),
                 &holder.real,
             );
             let source = if entry.real == self.target.real { &site.named } else { &entry.path };
@@ -234,9 +222,26 @@ impl<'a> Conversion<'a> {
         });
         blocks.collect::<Vec<_>>().join("\n\n")
     }
+
+    /// The lines of each protected rule that is sent, and of each ban that may be one: a miss costs more than a copy.
+    fn kept_rules(&self, entry: &Entry) -> Vec<Vec<Range<usize>>> {
+        let sent: Vec<Range<usize>> = entry.sent.ranges().collect();
+        let rules = protection::rules(self.project, &entry.real, &entry.document);
+        let unsure =
+            protection::restraints(&entry.document).into_iter().filter(|ban| ban.level == protection::Level::Unsure);
+        let all = rules
+            .iter()
+            .map(|rule| (rule.lines.clone(), rule.support.clone()))
+            .chain(unsure.map(|ban| (ban.lines, ban.support)));
+        all.filter(|(lines, _)| overlaps(&sent, lines))
+            .map(|(lines, support)| [support, vec![lines]].concat())
+            .collect()
+    }
 }
 
-struct Gists(FxHashSet<String>);
+fn words(entry: &Entry, parts: &[Range<usize>]) -> String {
+    parts.iter().flat_map(|part| entry.document[part.clone()].lines()).map(change::gist).collect()
+}
 
 impl Site {
     fn kind(&self) -> ReferenceKind {

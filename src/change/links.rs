@@ -124,7 +124,7 @@ fn labelled_links(document: &Document) -> impl Iterator<Item = Outgoing> {
 }
 
 /// `§3.6` for text that starts with `§ 3.6` or `3.6.`.
-fn section_number(text: &str) -> Option<String> {
+pub fn section_number(text: &str) -> Option<String> {
     let text = text.trim_start_matches(['§', ' ', '*']);
     let number =
         text[..text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len())].trim_end_matches('.');

@@ -9,7 +9,7 @@ mod text_kept;
 mod verify;
 
 pub use gist::gist;
-pub use links::incoming;
+pub use links::{incoming, section_number};
 pub use permission::check_editable;
 pub use verify::{Measure, Verified, verify};
 

@@ -4,6 +4,7 @@ mod cues;
 mod graph;
 mod intent;
 
+pub use cues::has as has_cue;
 pub use graph::ImportGraph;
 pub use intent::{is_bare, orders_obedience, pointer_kind, sentence_around, states_condition};
 

@@ -86,7 +86,16 @@ impl Phrases {
 
     /// In the language of a document's prose, or of `fallback`'s when it has next to none.
     pub fn for_document(document: &Document, fallback: &Document) -> &'static Self {
-        Self::of(document.language().or(fallback.language()).unwrap_or(Language::English))
+        let wide = |document: &Document| {
+            document.text().chars().filter(|c| is_han(*c) || is_kana(*c)).take(200).collect::<String>()
+        };
+        Self::of(match document.language().or(fallback.language()).unwrap_or(Language::English) {
+            // A few Han characters could be any of three languages.
+            Language::SimplifiedChinese if wide(document).chars().count() < 10 => {
+                Language::of(&(wide(document) + &wide(fallback)))
+            }
+            language => language,
+        })
     }
 
     pub fn language(&self) -> Language {

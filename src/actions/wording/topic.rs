@@ -5,7 +5,9 @@ use crate::path;
 use crate::text::Language;
 use pulldown_cmark::{Event, Parser};
 
-const MAX_SUBJECTS: usize = 4;
+const MAX_SUBJECTS: usize = 8;
+/// A document is named by its path as well, so fewer will do.
+const MAX_DOCUMENT_SUBJECTS: usize = 4;
 
 /// Says what kind of document it is, not what it is about.
 const GENRES: &str = "guide|guides|guidelines|guideline|documentation|docs|doc|reference|notes|manual|handbook|instructions\
@@ -37,6 +39,7 @@ pub fn document_topic(language: Language, file: &str, document: &Document, proje
     let main_level = below.iter().map(|section| section.level).min().unwrap_or(1);
     let has_few = below.iter().filter(|section| section.level == main_level).count() < 3;
     below.retain(|section| section.level <= main_level + u8::from(has_few));
+    below.truncate(MAX_DOCUMENT_SUBJECTS);
     let listed = topic(language, &below.iter().map(|section| heading(section)).collect::<Vec<_>>(), document);
 
     let is_readme = path::stem(file).eq_ignore_ascii_case("readme");
