@@ -1,0 +1,92 @@
+import {
+  type Connection,
+  type DidChangeWorkspaceFoldersParams,
+  type InitializeParams,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+  TextDocuments,
+} from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { version } from '../../../package.json';
+import { ACTION_KINDS, serveActions } from './actions.js';
+import { serveFeatures } from './features.js';
+import { Folders } from './folders.js';
+import type { Platform } from './platform.js';
+import type { InitializationOptions, Settings } from './protocol.js';
+import { Scheduler } from './scheduler.js';
+import { Watcher } from './watcher.js';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  codeLensProvider: {},
+  inlayHintProvider: true,
+  hoverProvider: true,
+  definitionProvider: true,
+  codeActionProvider: { codeActionKinds: ACTION_KINDS, resolveProvider: true },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+export function serve(connection: Connection, platform: Platform): void {
+  const documents = new TextDocuments(TextDocument);
+  documents.listen(connection);
+  connection.onInitialize(async (params) => {
+    await platform.loadCore();
+    start(connection, platform, documents, params);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'context-diet', version } };
+  });
+  connection.listen();
+}
+
+function start(
+  connection: Connection,
+  platform: Platform,
+  documents: TextDocuments<TextDocument>,
+  { capabilities: client, initializationOptions, workspaceFolders, rootUri }: InitializeParams,
+): void {
+  const options: InitializationOptions = { ...initializationOptions };
+  const folders = new Folders(platform, documents, options);
+  const scheduler = new Scheduler(connection, client, folders, () => watcher.update());
+  const watcher = new Watcher(connection, client, folders, () => scheduler.workspaceChanged());
+  serveFeatures(connection, folders);
+  serveActions(connection, client, folders);
+
+  function choose({ agent, tokenizer }: Settings): void {
+    try {
+      folders.choose({ agent, tokenizer });
+    } catch (error) {
+      void connection.sendNotification('window/showMessage', { type: 1, message: (error as Error).message });
+      folders.choose({});
+    }
+  }
+
+  let roots = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+  choose(options);
+  folders.setRoots(roots);
+  connection.onNotification('workspace/didChangeWorkspaceFolders', ({ event }: DidChangeWorkspaceFoldersParams) => {
+    roots = roots.filter((root) => event.removed.every(({ uri }) => uri !== root));
+    roots.push(...event.added.map(({ uri }) => uri));
+    folders.setRoots(roots);
+    scheduler.workspaceChanged();
+  });
+  connection.onInitialized(() => {
+    watcher.start().catch((error) => connection.console.error(String(error)));
+    scheduler.workspaceChanged();
+  });
+  connection.onDidChangeConfiguration(({ settings }) => {
+    if (!settings?.contextDiet) return;
+    choose(settings.contextDiet);
+    scheduler.workspaceChanged();
+  });
+
+  // This follows an opening too.
+  documents.onDidChangeContent(({ document }) => {
+    if (folders.update(document)) scheduler.documentChanged(document.uri);
+  });
+  documents.onDidSave(({ document }) => {
+    for (const folder of folders.all) folder.saved(document);
+  });
+  documents.onDidClose(({ document }) => {
+    folders.close(document);
+    scheduler.workspaceChanged();
+  });
+}

@@ -1,0 +1,131 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { createProtocolConnection } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { CLI, eventually, Sandbox } from './sandbox.mjs';
+
+export const MODERN = {
+  workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create'] } },
+  textDocument: { codeAction: { resolveSupport: { properties: ['edit'] } } },
+};
+
+/** An editor that drives `context-diet lsp --stdio`. Files are named as in a `Sandbox`. */
+export class Client {
+  documents = new Map();
+  published = new Map();
+  notifications = [];
+
+  /** `files` may be a `Sandbox` already. Everything is cleaned up after the test. */
+  static async start(t, files, { capabilities = {}, options, roots = ['.'], nodeFlags = [] } = {}) {
+    const sandbox = files instanceof Sandbox ? files : new Sandbox(files);
+    const client = new Client(sandbox, nodeFlags);
+    t.after(() => {
+      client.stop();
+      sandbox.remove();
+    });
+    await client.request('initialize', {
+      processId: process.pid,
+      rootUri: null,
+      workspaceFolders: roots.map((name) => ({ name, uri: sandbox.uri(name) })),
+      capabilities,
+      initializationOptions: options,
+    });
+    await client.notify('initialized', {});
+    return client;
+  }
+
+  constructor(sandbox, nodeFlags) {
+    this.sandbox = sandbox;
+    this.process = spawn(process.execPath, [...nodeFlags, CLI, 'lsp', '--stdio'], {
+      env: sandbox.env,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    this.connection = createProtocolConnection(this.process.stdout, this.process.stdin);
+    this.connection.onRequest(() => null);
+    this.connection.onUnhandledProgress(({ value }) => this.notifications.push({ method: '$/progress', params: value }));
+    this.connection.onNotification((method, params) => {
+      if (method === 'textDocument/publishDiagnostics') this.published.set(params.uri, params);
+      else this.notifications.push({ method, params });
+    });
+    this.connection.listen();
+  }
+
+  stop() {
+    this.connection.dispose();
+    this.process.kill();
+  }
+
+  request(method, params) {
+    return this.connection.sendRequest(method, params);
+  }
+
+  notify(method, params) {
+    return this.connection.sendNotification(method, params);
+  }
+
+  text(name) {
+    return this.documents.get(name).getText();
+  }
+
+  /** Resolves with the first diagnostics published for it. */
+  async open(name, text = this.sandbox.read(name).replace(/^\uFEFF/, '')) {
+    const uri = this.sandbox.uri(name);
+    this.documents.set(name, TextDocument.create(uri, 'markdown', 1, text));
+    this.published.delete(uri);
+    await this.notify('textDocument/didOpen', { textDocument: { uri, languageId: 'markdown', version: 1, text } });
+    return eventually(() => this.published.get(uri).diagnostics);
+  }
+
+  close(name) {
+    this.documents.delete(name);
+    return this.notify('textDocument/didClose', { textDocument: { uri: this.sandbox.uri(name) } });
+  }
+
+  edit(name, start, end, text) {
+    const document = this.documents.get(name);
+    const contentChanges = [{ range: { start: document.positionAt(start), end: document.positionAt(end) }, text }];
+    TextDocument.update(document, contentChanges, document.version + 1);
+    const textDocument = { uri: document.uri, version: document.version };
+    return this.notify('textDocument/didChange', { textDocument, contentChanges });
+  }
+
+  replace(name, old, text) {
+    const start = this.#offsetOf(name, old);
+    return this.edit(name, start, start + old.length, text);
+  }
+
+  /** Asks about the place where `text` starts. */
+  at(method, name, text) {
+    const position = this.documents.get(name).positionAt(this.#offsetOf(name, text));
+    const range = { start: position, end: position };
+    return this.about(method, name, { position, range, context: { diagnostics: [] } });
+  }
+
+  about(method, name, params = {}) {
+    return this.request(`textDocument/${method}`, { textDocument: { uri: this.sandbox.uri(name) }, ...params });
+  }
+
+  /** Each as `line: title`, with lines counted from 1. */
+  async lenses(name) {
+    const lenses = (await this.about('codeLens', name)) ?? [];
+    return lenses.map(({ range, command }) => `${range.start.line + 1}: ${command.title}`);
+  }
+
+  diagnostics(name) {
+    return this.published.get(this.sandbox.uri(name))?.diagnostics ?? [];
+  }
+
+  /** Waits until a file has a diagnostic with this code, and returns it. */
+  finding(name, code) {
+    return eventually(() => this.diagnostics(name).find((found) => found.code === code) ?? assert.fail(`no ${code}`));
+  }
+
+  noFinding(name, code) {
+    return eventually(() => assert.ok(this.diagnostics(name).every((found) => found.code !== code), `still ${code}`));
+  }
+
+  #offsetOf(name, text) {
+    assert.ok(this.text(name).includes(text), `${name} has no "${text}"`);
+    return this.text(name).indexOf(text);
+  }
+}

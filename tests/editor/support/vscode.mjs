@@ -1,0 +1,154 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { chromium } from 'playwright-core';
+import { eventually, installed, ROOT } from './sandbox.mjs';
+
+const CODE_SERVER = process.env.CODE_SERVER ?? installed('code-server');
+
+/** No pop-up, download or background job may get between a test and the editor. */
+const QUIET = {
+  'breadcrumbs.enabled': false,
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'editor.quickSuggestions': { other: 'off' },
+  'editor.stickyScroll.enabled': false,
+  'extensions.autoCheckUpdates': false,
+  'extensions.autoUpdate': false,
+  'extensions.ignoreRecommendations': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.enableExperiments': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.startupEditor': 'none',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+};
+
+/** Real VS Code, as code-server in Chromium, with the packaged extension installed. */
+export class VsCode {
+  async start(sandbox, { settings = {}, isTrusted = true } = {}) {
+    const data = path.join(sandbox.base, 'vscode');
+    fs.mkdirSync(path.join(data, 'User'), { recursive: true });
+    fs.writeFileSync(path.join(data, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
+    fs.writeFileSync(path.join(data, 'config.yaml'), 'auth: none\n');
+    // The launcher runs the first node on PATH, and needs its own.
+    const PATH = path.dirname(CODE_SERVER) + path.delimiter + process.env.PATH;
+    const env = { ...sandbox.env, PATH, EXTENSIONS_GALLERY: '{}' };
+    const flags = ['--config', `${data}/config.yaml`, '--user-data-dir', data, '--extensions-dir', `${data}/extensions`];
+    execFileSync(CODE_SERVER, [...flags, '--install-extension', path.join(ROOT, 'context-diet.vsix')], { env });
+    flags.push('--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy');
+    if (isTrusted) flags.push('--disable-workspace-trust');
+    this.server = spawn(CODE_SERVER, flags, { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+    let log = '';
+    this.server.stdout.on('data', (chunk) => {
+      log += chunk;
+    });
+    this.browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+      args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    });
+    const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1], 120);
+    const deviceScaleFactor = process.env.SCREENSHOTS ? 1.5 : 1;
+    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor });
+    this.page.setDefaultTimeout(120_000);
+    const payload = JSON.stringify([['openFile', `vscode-remote://${host}${sandbox.path('CLAUDE.md')}`]]);
+    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: sandbox.project, payload })}`);
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server?.exitCode !== null) return;
+    process.kill(-this.server.pid, 'SIGKILL');
+    await once(this.server, 'exit');
+  }
+
+  /** A test that leaves a picture of the window behind when it fails. */
+  step(run) {
+    return async (t) => {
+      try {
+        await run();
+      } catch (error) {
+        const picture = path.join(os.tmpdir(), `context-diet-${t.name.replace(/\W+/g, '-')}.png`);
+        await this.page?.screenshot({ path: picture });
+        t.diagnostic(`The window is in ${picture}`);
+        throw error;
+      }
+    };
+  }
+
+  /** With SCREENSHOTS=1, renews a picture in the docs. */
+  async illustrate(name) {
+    if (!process.env.SCREENSHOTS) return;
+    await this.page.waitForTimeout(1500);
+    await this.page.screenshot({ path: path.join(ROOT, 'docs/images', `${name}.png`) });
+  }
+
+  find(selector, hasText) {
+    return this.page.locator(selector, { hasText }).locator('visible=true').first();
+  }
+
+  lens(text) {
+    return this.find('.codelens-decoration', text);
+  }
+
+  /** The editor draws spaces as no-break spaces, and a long line in several parts. */
+  line(text) {
+    return this.find('.view-line', new RegExp(text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll(' ', '\\s')));
+  }
+
+  /** Menus and hovers close when the workbench is busy elsewhere, so opening one is tried until it shows. */
+  async summon(target, open) {
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await open();
+      await target.waitFor({ timeout: 5000 });
+    }, 120);
+    return target;
+  }
+
+  /** Puts the cursor at the end of a line. */
+  async moveTo(text) {
+    await this.line(text).click({ position: { x: 1, y: 8 }, timeout: 20_000 });
+    await this.page.keyboard.press('End');
+  }
+
+  async hover(line, text) {
+    await this.summon(this.find('.monaco-hover', text), async () => {
+      await this.moveTo(line);
+      for (const key of ['ArrowLeft', 'ArrowLeft', 'Control+k', 'Control+i']) await this.page.keyboard.press(key);
+    });
+  }
+
+  quickFix(line, title) {
+    return this.summon(this.find('.action-widget .monaco-list-row', title), async () => {
+      await this.moveTo(line);
+      await this.page.keyboard.press('Control+.');
+    });
+  }
+
+  async choose(row) {
+    const { x, y } = await row.boundingBox();
+    // The menu ignores clicks until the pointer has moved over it.
+    await this.page.mouse.move(x + 60, y + 10, { steps: 4 });
+    await this.page.mouse.click(x + 64, y + 10);
+  }
+
+  /** Types into Quick Open, where `>` starts a command, and takes the entry named `label`. */
+  async quickOpen(query, label) {
+    const row = await this.summon(this.find('.quick-input-list .monaco-list-row', label), async () => {
+      await this.page.keyboard.press('F1');
+      await this.find('.quick-input-box input').fill(query, { timeout: 5000 });
+    });
+    await row.click();
+  }
+
+  command(title) {
+    return this.quickOpen(`>${title}`, title);
+  }
+}

@@ -1,0 +1,125 @@
+// The packaged extension in real VS Code. SCREENSHOTS=1 also renews the pictures in docs/images.
+
+import assert from 'node:assert/strict';
+import { after, before, describe, it } from 'node:test';
+import { eventually, Sandbox } from './support/sandbox.mjs';
+import { RULE, SHOP } from './support/shop.mjs';
+import { VsCode } from './support/vscode.mjs';
+
+/** Converts the import with a condition of our own, and waits until the file is saved so. */
+async function convertImport(code, sandbox) {
+  await code.choose(await code.quickFix('Release steps', /Convert import to pointer.*\d+ tokens/));
+  await code.find('.quick-input-message', 'When should the agent read it?').waitFor();
+  await code.find('.quick-input-box input').fill('before cutting a release');
+  await code.page.keyboard.press('Enter');
+  await code.line('Never force-push').waitFor();
+  await code.command('File: Save All');
+  await eventually(() => assert.match(sandbox.read('CLAUDE.md'), /before cutting a release/i));
+  assert.ok(sandbox.read('CLAUDE.md').includes(RULE));
+  assert.doesNotMatch(sandbox.read('CLAUDE.md'), /@docs/);
+}
+
+describe('VS Code', () => {
+  const sandbox = new Sandbox(SHOP);
+  const code = new VsCode();
+  const step = (name, run) => it(name, code.step(run));
+  const status = (text) => code.find('.statusbar-item', text);
+  const resident = async () => Number((await status(/Claude Code: \d+ tokens/).innerText()).match(/\d+/));
+  before(() => code.start(sandbox));
+  after(() => code.stop().finally(() => sandbox.remove()));
+
+  step('shows what each heading and import costs', async () => {
+    await code.lens(/\d+ tokens \+ \d+ imported · \d+% of resident · in every Claude Code session/).waitFor();
+    await code.lens(/Imports release\.md: \d+ tokens · \d+% of resident · 1 protected rule/).waitFor();
+    assert.ok((await resident()) > 300);
+  });
+
+  step('warns of a duplicate, and links to its twin', async () => {
+    await code.find('.squiggly-warning').waitFor();
+    await code.hover('Run the unit tests', /~\/\.claude\/CLAUDE\.md:4/);
+    await code.find('.monaco-hover a', /CLAUDE\.md\(4, \d+\)/).waitFor();
+  });
+
+  step('marks a protected rule, and dims what is not sent', async () => {
+    await code.hover('Never run a migration', /Protected rule\. It guards against/);
+    const shield = code.find('.glyph-margin-widgets > div');
+    await eventually(async () => assert.match(await shield.evaluate((e) => getComputedStyle(e).backgroundImage), /protected\.svg/));
+    const comment = code.line('The checkout team').locator('span span').first();
+    await eventually(async () => assert.equal(await comment.evaluate((e) => getComputedStyle(e).opacity), '0.45'));
+  });
+
+  step('ranks files and sections in the sidebar', async () => {
+    await code.page.getByRole('tab', { name: 'Context Diet' }).click();
+    const row = (text) => code.find('.sidebar .monaco-list-row', text);
+    assert.equal(await row(/docs\/release\.md/).getAttribute('data-index'), '0');
+    await row(/^Steps/).waitFor();
+    await code.quickFix('Release steps', 'Convert import to pointer');
+    await code.illustrate('editor');
+    await code.page.keyboard.press('Escape');
+  });
+
+  step('follows an unsaved edit to an imported file', async () => {
+    const before = await resident();
+    await code.moveTo('Release steps');
+    await code.page.keyboard.press('F12');
+    await code.moveTo('Raise the version');
+    await code.page.keyboard.insertText(' Then tell the warehouse.');
+    await eventually(async () => assert.ok((await resident()) > before));
+    await code.command('File: Revert File');
+    await eventually(async () => assert.equal(await resident(), before));
+    await code.command('View: Close Editor');
+  });
+
+  step('jumps from the treemap to the source', async () => {
+    await code.command('Context Diet: Show the Treemap');
+    const page = code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    const box = page.locator('[data-path="docs/release.md"]', { hasText: 'Steps' }).first();
+    await box.waitFor();
+    await code.illustrate('treemap');
+    await box.click();
+    await code.line('Update the changelog').waitFor();
+    await code.command('View: Close Editors in Other Groups');
+    await code.quickOpen('shop/CLAUDE.md', /^CLAUDE\.md/);
+  });
+
+  step('converts an import to a pointer, and keeps the protected rule', async () => {
+    const before = await resident();
+    await convertImport(code, sandbox);
+    await eventually(async () => assert.ok((await resident()) < before - 100));
+  });
+
+  step('warns when a protected rule is deleted', async () => {
+    await code.moveTo('Never run a migration');
+    await code.command('Delete Line');
+    await code.command('View: Focus Problems');
+    await code.find('.markers-panel .monaco-list-row', 'protected-rule-unloaded').waitFor();
+    await code.command('File: Revert File');
+  });
+
+  step('shows what the picked agent sees', async () => {
+    await code.command('Context Diet: What the Agent Sees');
+    await code.line('Answer briefly').waitFor();
+    const codex = code.find('.quick-input-list .monaco-list-row', 'Codex');
+    await (await code.summon(codex, () => status(/Claude Code: /).click())).click();
+    await status('Codex: 0 tokens').waitFor();
+    await code.line('Answer briefly').waitFor({ state: 'hidden' });
+  });
+});
+
+describe('VS Code, in the web host and an untrusted workspace', () => {
+  const sandbox = new Sandbox(SHOP);
+  const code = new VsCode();
+  const settings = { 'remote.extensionKind': { 'context-diet.context-diet': ['web'] } };
+  before(() => code.start(sandbox, { settings, isTrusted: false }));
+  after(() => code.stop().finally(() => sandbox.remove()));
+
+  it(
+    'counts only the workspace, and converts an import',
+    code.step(async () => {
+      await code.lens(/Imports release\.md: \d+ tokens/).waitFor();
+      await code.find('.statusbar-item', 'Restricted Mode').waitFor();
+      await code.find('.statusbar-item [aria-label*="from 3 files"]').waitFor();
+      await convertImport(code, sandbox);
+    }),
+  );
+});
