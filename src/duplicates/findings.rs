@@ -35,6 +35,8 @@ pub struct Finding {
     pub load: Load,
     /// Each statement with its twin. Never empty; all twins are in one file.
     pub pairs: Vec<(Spot, Spot)>,
+    /// Further copies of a single statement.
+    pub other_twins: Vec<Spot>,
 }
 
 impl Finding {
@@ -57,6 +59,7 @@ impl Finding {
             verdict: twin.verdict,
             load: load.max(twin.load),
             pairs,
+            other_twins: Vec::new(),
         }
     }
 
@@ -66,6 +69,7 @@ impl Finding {
             self.twin_range.start.min(next.twin_range.start)..self.twin_range.end.max(next.twin_range.end);
         self.verdict = self.verdict.max(next.verdict);
         self.pairs.extend(next.pairs);
+        self.other_twins.clear();
     }
 }
 
@@ -75,7 +79,9 @@ pub fn gather(agent: &'static str, load: Load, matches: &[Match]) -> Vec<Finding
     for in_section in matches.chunk_by(|a, b| a.spot.section() == b.spot.section()) {
         let each = |is_wanted: fn(&Twin) -> bool| {
             in_section.iter().filter_map(move |found| {
-                Some(Finding::new(agent, load, &found.spot, found.twins.iter().find(|twin| is_wanted(twin))?))
+                let mut twins = found.twins.iter().filter(|twin| is_wanted(twin));
+                let finding = Finding::new(agent, load, &found.spot, twins.next()?);
+                Some(Finding { other_twins: twins.map(|twin| twin.spot.clone()).collect(), ..finding })
             })
         };
         contradictions.extend(each(|twin| twin.verdict == Verdict::Contradiction));

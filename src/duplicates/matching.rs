@@ -13,7 +13,7 @@ use std::ops::Range;
 
 /// Bounds on the work for one unit, which keep a line that is repeated everywhere cheap.
 const MOST_TWINS: usize = 3;
-const MOST_OCCURRENCES: usize = 12;
+pub const MOST_OCCURRENCES: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Twin {
@@ -106,7 +106,7 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
                 let mut others = occurrences.filter(|other| !is_same_place(own, *other)).peekable();
                 let Some(verdict) = others
                     .peek()
-                    .map(|other| compare(own, *other))
+                    .map(|other| compare((unit.kind, own.text()), (other.unit().kind, other.text())))
                     .filter(|verdict| *verdict <= Verdict::Contradiction)
                 else {
                     continue;
@@ -132,10 +132,10 @@ fn is_same_place(a: Located, b: Located) -> bool {
     (ours == theirs || ours.is_none() || theirs.is_none()) && a.entry.real == b.entry.real
 }
 
-fn compare(a: Located, b: Located) -> Verdict {
-    match [a, b].map(|each| each.unit().kind == UnitKind::Code) {
-        [false, false] => judge::compare(a.text(), b.text()),
-        [true, true] if code_lines(a.text()).eq(code_lines(b.text())) => Verdict::Same,
+pub fn compare((our_kind, ours): (UnitKind, &str), (their_kind, theirs): (UnitKind, &str)) -> Verdict {
+    match [our_kind, their_kind].map(|kind| kind == UnitKind::Code) {
+        [false, false] => judge::compare(ours, theirs),
+        [true, true] if code_lines(ours).eq(code_lines(theirs)) => Verdict::Same,
         _ => Verdict::Unrelated,
     }
 }
@@ -202,17 +202,9 @@ fn names_other_files(project: &Project, a: &Spot, b: &Spot) -> bool {
     if folders[0] == folders[1] || !a.text().contains(['/', '.', '@']) {
         return false;
     }
-    [a, b].iter().any(|spot| {
-        let mentions = spot.document.mentions();
-        let inside = mentions[mentions.partition_point(|mention| mention.range.start < spot.range.start)..].iter();
-        inside.take_while(|mention| mention.range.end <= spot.range.end).filter(|mention| !mention.path.is_empty()).any(
-            |mention| {
-                let [ours, theirs] =
-                    folders.map(|folder| path::expand(folder, &project.environment.home, &mention.path));
-                let exists = [&ours, &theirs].map(|path| project.files.exists(path));
-                ours != theirs
-                    && (exists == [true, true] || (mention.form == MentionForm::At && exists != [false, false]))
-            },
-        )
+    a.mentions().chain(b.mentions()).filter(|mention| !mention.path.is_empty()).any(|mention| {
+        let [ours, theirs] = folders.map(|folder| path::expand(folder, &project.environment.home, &mention.path));
+        let exists = [&ours, &theirs].map(|path| project.files.exists(path));
+        ours != theirs && (exists == [true, true] || (mention.form == MentionForm::At && exists != [false, false]))
     })
 }

@@ -7,19 +7,27 @@ mod findings;
 mod index;
 pub mod judge;
 mod layers;
+mod library;
 mod matching;
+mod mirrors;
 mod passage;
+mod removal;
 mod setting;
 mod sketch;
 mod triggers;
 
 pub use findings::{Extent, Finding};
+pub use library::{Library, Restatement};
+pub use mirrors::{Drift, drifts};
 pub use passage::Spot;
+pub use removal::{Loser, Removal, removals_at, safe_removals};
 
 use crate::context::Context;
+use crate::document::Document;
 use crate::project::Project;
 use judge::Verdict;
 use layers::Layers;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// The duplicates and contradictions in each file whose real path is wanted, in order of file and place.
@@ -40,4 +48,12 @@ pub fn find(project: &Project, contexts: &[Rc<Context>], is_wanted: impl Fn(&str
     // Several agents may get the same two copies.
     all.dedup_by(|next, kept| place(next) == place(kept) && next.range.end <= kept.range.end);
     all
+}
+
+/// Each statement of four key words or more, with a number that is equal for statements that are the same up to formatting.
+pub fn fingerprints(document: &Document) -> Vec<(Range<usize>, u32)> {
+    let sketch = sketch::Sketch::of_body(document);
+    let statements =
+        sketch.units.iter().filter(|unit| unit.kind == sketch::UnitKind::Statement && sketch.keys(unit).len() >= 4);
+    statements.map(|unit| (unit.range.clone(), unit.wording)).collect()
 }

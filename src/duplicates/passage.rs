@@ -1,7 +1,8 @@
 //! Places in files.
 
 use super::sketch::{Unit, UnitKind};
-use crate::document::{Document, StatementKind};
+use crate::document::{Document, Mention, StatementKind};
+use crate::references;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -39,17 +40,25 @@ impl Spot {
         Some(self.document.statements()[self.statement?].section)
     }
 
+    /// The text of the whole statement.
+    pub(super) fn statement_text(&self) -> &str {
+        self.statement
+            .map_or(self.text(), |statement| &self.document[self.document.statements()[statement].range.clone()])
+    }
+
+    pub(super) fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        let all = self.document.mentions();
+        all[all.partition_point(|mention| mention.range.start < self.range.start)..]
+            .iter()
+            .take_while(|mention| mention.range.start < self.range.end)
+    }
+
     /// Whether it only introduces what follows: "Run the tests with:".
     pub(super) fn is_lead_in(&self) -> bool {
         self.text().trim_end_matches(['*', '_']).ends_with([':', '：'])
     }
 
     pub(super) fn is_generated(&self) -> bool {
-        overlaps(self.document.generated(), &self.range)
+        references::overlaps(self.document.generated(), &self.range)
     }
-}
-
-/// Whether any of the ordered `ranges` has a byte in common with `range`.
-pub(super) fn overlaps(ranges: &[Range<usize>], range: &Range<usize>) -> bool {
-    ranges.get(ranges.partition_point(|earlier| earlier.end <= range.start)).is_some_and(|next| next.start < range.end)
 }

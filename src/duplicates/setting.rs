@@ -200,3 +200,9 @@ pub fn is_worth_reporting(spot: &Spot) -> bool {
         }
     }
 }
+
+/// Whether a statement leans on the one before it: "Except in tests."
+pub fn continues_previous(text: &str) -> bool {
+    let opener = judge::reading(text).terms.iter().map(|term| term.class).find(|class| !class.is_punctuation());
+    matches!(opener, Some(Class::Unless | Class::But | Class::Then | Class::Because | Class::Example))
+}

@@ -48,14 +48,16 @@ fn message(scan: &Scan, finding: &Finding) -> String {
         Load::OnPath | Load::OnDemand => " once both are loaded",
     };
     let twin = place(scan.project, finding.twin(), &finding.twin_range);
-    let (agent, tokens) = (agents::name(finding.agent), text::counted(wasted_tokens(scan, finding), "token"));
+    let (agent, tokens) = (agents::name(finding.agent), wasted_tokens(scan, finding));
     format!("{subject} in {twin}{likeness}, so {agent} reads {pronoun} twice{occasion} ({tokens}).")
 }
 
 /// Of each pair the shorter copy counts, since the longer one may say more.
-fn wasted_tokens(scan: &Scan, finding: &Finding) -> usize {
-    let Some(context) = scan.contexts.iter().find(|context| context.agent == finding.agent) else { return 0 };
+fn wasted_tokens(scan: &Scan, finding: &Finding) -> String {
+    let Some(context) = scan.contexts.iter().find(|context| context.agent == finding.agent) else {
+        return String::new();
+    };
     let shorter =
         finding.pairs.iter().map(|(a, b)| std::cmp::min_by_key(a.text(), b.text(), |text| (text.len(), *text)));
-    shorter.map(|text| cost::text_tokens(scan.project, context.family, text)).sum()
+    cost::figure(scan.project, context, shorter.map(|text| cost::fragment_tokens(scan.project, context, text)).sum())
 }

@@ -2,6 +2,7 @@
 
 mod contradiction;
 mod duplicate;
+mod mirror_drift;
 
 use super::{Check, Related, Scan};
 use crate::duplicates::{self, Finding, Spot};
@@ -10,21 +11,25 @@ use crate::project::Project;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub static CHECKS: &[&Check] = &[&duplicate::CHECK, &contradiction::CHECK];
+pub static CHECKS: &[&Check] = &[&duplicate::CHECK, &contradiction::CHECK, &mirror_drift::CHECK];
 
 /// The latest search, which serves two checks.
 #[derive(Default)]
-struct Search(std::cell::RefCell<Option<(Option<String>, Rc<[Finding]>)>>);
+struct Search(std::cell::RefCell<Option<(Focus, Rc<[Finding]>)>>);
 
-/// The findings in the wanted files inside the project.
+type Focus = Option<String>;
+
+/// Files outside the project are reported on only while they are being edited.
+fn is_wanted(scan: &Scan, real: &str) -> bool {
+    scan.focus.map_or_else(|| path::is_within(real, &scan.project.root), |focus| focus == real)
+}
+
 fn findings(scan: &Scan) -> Rc<[Finding]> {
     let search = scan.project.derived(Search::default);
     if let Some((_, findings)) = search.0.borrow().as_ref().filter(|(focus, _)| focus.as_deref() == scan.focus) {
         return findings.clone();
     }
-    let is_wanted =
-        |real: &str| scan.focus.map_or_else(|| path::is_within(real, &scan.project.root), |focus| focus == real);
-    let findings: Rc<[Finding]> = duplicates::find(scan.project, &scan.contexts, is_wanted).into();
+    let findings: Rc<[Finding]> = duplicates::find(scan.project, &scan.contexts, |real| is_wanted(scan, real)).into();
     search.0.replace(Some((scan.focus.map(str::to_owned), findings.clone())));
     findings
 }
