@@ -3,6 +3,7 @@
 use super::judge::Verdict;
 use super::matching::{Match, Twin};
 use super::passage::Spot;
+use super::setting;
 use super::sketch::{Sketch, UnitKind};
 use crate::context::Load;
 use crate::document::Document;
@@ -11,8 +12,8 @@ use std::rc::Rc;
 
 /// A section is repeated when this percentage of its text is in one other section.
 const SECTION_SHARE: usize = 75;
-/// From this many on, neighbours that repeat their own section are reported together.
-const LEAST_RUN: usize = 5;
+/// From this many on, neighbours with their twins in one section are reported together.
+const LEAST_RUN: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
@@ -94,7 +95,7 @@ pub fn gather(agent: &'static str, load: Load, matches: &[Match]) -> Vec<Finding
             }
             (Some(section), _) => duplicates.push(section),
             (None, _) => duplicates
-                .extend(with_runs_joined(each(|twin| twin.verdict.is_duplicate() && twin.shares_subject).collect())),
+                .extend(with_runs_joined(each(|twin| twin.verdict.is_duplicate() && twin.is_reported).collect())),
         }
     }
     duplicates
@@ -106,7 +107,7 @@ pub fn gather(agent: &'static str, load: Load, matches: &[Match]) -> Vec<Finding
 
 /// Labels, lead-ins and tags are repeated because the text around them needs them.
 fn says_enough(a: &Spot, b: &Spot) -> bool {
-    [a, b].iter().all(|spot| super::setting::is_worth_reporting(spot))
+    [a, b].iter().all(|spot| setting::is_worth_reporting(spot))
 }
 
 /// The bytes of text in a section's own statements, and how many of those there are.
@@ -124,21 +125,18 @@ fn size(document: &Document, section: usize) -> (usize, usize) {
 fn repeated_section(agent: &'static str, load: Load, matches: &[Match], previous: Option<&Finding>) -> Option<Finding> {
     let (first, section) = (&matches[0].spot, matches[0].spot.section()?);
     let (bytes, count) = size(&first.document, section);
-    let is_repeated = |repeated: usize| repeated * 100 >= bytes * SECTION_SHARE;
-    if !is_repeated(matches.iter().map(|found| found.spot.range.len()).sum()) {
+    if matches.len() * 2 < count {
         return None;
     }
     let in_section_of = |sample: &Twin| {
+        let twin_section = sample.spot.section().filter(|other| sample.spot.path != first.path || *other != section)?;
         let is_there = |twin: &&Twin| {
             twin.verdict.is_duplicate()
                 && twin.spot.path == sample.spot.path
-                && twin.spot.section() == sample.spot.section()
+                && twin.spot.section() == Some(twin_section)
         };
         let pairs: Vec<_> =
             matches.iter().filter_map(|found| Some((&found.spot, found.twins.iter().find(is_there)?))).collect();
-        let twin_section =
-            sample.spot.section().filter(|twin_section| sample.spot.path != first.path || *twin_section != section)?;
-        let repeated: usize = pairs.iter().map(|(spot, _)| spot.range.len()).sum();
         let mut finding =
             pairs.iter().map(|(spot, twin)| Finding::new(agent, load, spot, twin)).reduce(|mut all, next| {
                 all.absorb(next);
@@ -148,12 +146,21 @@ fn repeated_section(agent: &'static str, load: Load, matches: &[Match], previous
         let ends = [statements.start, statements.end - 1].map(|end| &first.document.statements()[end].range);
         finding.range = ends[0].start..ends[1].end;
         finding.extent = Extent::Sections(1);
-        let same_heading = section > 0 && super::setting::have_same_heading(first, &sample.spot);
-        let follows = previous.is_some_and(|previous| continues(previous, &finding));
+        let same_heading = section > 0 && setting::have_same_heading(first, &sample.spot);
+        let follows = same_heading && previous.is_some_and(|previous| continues(previous, &finding));
+        let repeated: usize = pairs.iter().map(|(spot, _)| spot.range.len()).sum();
+        let is_repeated = repeated * 100 >= bytes * SECTION_SHARE || (same_heading && pairs.len() * 3 >= count * 2);
         let is_whole = size(&sample.spot.document, twin_section).1 == pairs.len() && count == pairs.len();
-        let is_alike = pairs.iter().any(|(spot, twin)| twin.shares_subject && says_enough(spot, &twin.spot));
         let is_long = pairs.len() >= 3 || (pairs.len() == 2 && is_whole && same_heading);
-        (is_repeated(repeated) && ((is_alike && is_long) || (follows && same_heading))).then_some(finding)
+        let close = pairs.iter().filter(|(_, twin)| twin.verdict <= Verdict::Reworded).count();
+        let is_copied = same_heading
+            && sample.spot.path != first.path
+            && is_whole
+            && pairs.len() >= 3
+            && finding.verdict == Verdict::Same;
+        let is_alike = close * 2 > pairs.len()
+            && (is_copied || pairs.iter().any(|(spot, twin)| twin.is_reported && says_enough(spot, &twin.spot)));
+        (is_repeated && (follows || (is_alike && is_long))).then_some(finding)
     };
     let ends = matches.iter().take(2).chain(matches.last());
     ends.flat_map(|found| found.twins.iter().take(4)).find_map(in_section_of)
@@ -171,11 +178,9 @@ fn continues(last: &Finding, next: &Finding) -> bool {
 }
 
 fn with_runs_joined(findings: Vec<Finding>) -> Vec<Finding> {
-    let is_local = |finding: &Finding| {
-        *finding.path() == finding.twin().path && finding.pairs[0].0.section() == finding.twin().section()
-    };
     let are_neighbours = |a: &Finding, b: &Finding| {
-        is_local(a) && is_local(b) && a.pairs[0].0.statement.map(|statement| statement + 1) == b.pairs[0].0.statement
+        let follows = a.pairs[0].0.statement.map(|statement| statement + 1) == b.pairs[0].0.statement;
+        follows && a.twin().path == b.twin().path && a.twin().section() == b.twin().section()
     };
     let lengths: Vec<usize> = findings.chunk_by(are_neighbours).map(<[Finding]>::len).collect();
     let mut findings = findings.into_iter();

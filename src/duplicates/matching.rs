@@ -3,8 +3,9 @@
 use super::judge::{self, Verdict};
 use super::layers::{self, Layers, Member};
 use super::passage::Spot;
+use super::setting::{self, Footing};
 use super::sketch::{Sketch, Unit, UnitKind, code_lines};
-use super::{setting, triggers};
+use super::triggers;
 use crate::context::{Context, Entry, Load, Piece};
 use crate::document::{MentionForm, StatementKind};
 use crate::project::Project;
@@ -20,8 +21,8 @@ pub struct Twin {
     pub spot: Spot,
     pub verdict: Verdict,
     pub load: Load,
-    /// False for words that may be about something else where they stand. They count only as part of a repeated section.
-    pub shares_subject: bool,
+    /// False for a likeness that proves nothing by itself. It counts only as part of a repeated section.
+    pub is_reported: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -112,14 +113,14 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
                     continue;
                 };
                 for other in others {
-                    if twins[before..].iter().filter(|twin: &&Twin| twin.shares_subject).count() < MOST_TWINS {
+                    if twins[before..].iter().filter(|twin: &&Twin| twin.is_reported).count() < MOST_TWINS {
                         twins.extend(twin(project, own, other, verdict));
                     }
                 }
             }
         }
         if !twins.is_empty() {
-            twins.sort_by_key(|twin| (!twin.shares_subject, twin.verdict));
+            twins.sort_by_key(|twin| (!twin.is_reported, twin.verdict));
             matches.push(Match { spot: own.spot(), twins });
         }
     }
@@ -150,18 +151,51 @@ fn twin(project: &Project, a: Located, b: Located, verdict: Verdict) -> Option<T
     {
         return None;
     }
-    let shares_subject = setting::share_subject(&ours, &spot);
+    let is_reported = is_convincing(a, b, verdict, setting::footing(&ours, &spot));
     let is_rule = |spot: &Spot| {
         spot.kind != UnitKind::Description
             && spot.statement_kind() != Some(StatementKind::TableRow)
             && !spot.is_lead_in()
     };
-    (verdict.is_duplicate() || (shares_subject && is_rule(&ours) && is_rule(&spot))).then_some(Twin {
+    (verdict.is_duplicate() || (is_reported && is_rule(&ours) && is_rule(&spot))).then_some(Twin {
         spot,
         verdict,
         load: b.entry.load,
-        shares_subject,
+        is_reported,
     })
+}
+
+/// The likelier two statements are to resemble each other without being copies, the closer they must be.
+/// An author who says nearly the same thing twice within one view means the difference.
+fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> bool {
+    let either = |test: &dyn Fn(Located) -> bool| test(a) || test(b);
+    let same_file = a.entry.real == b.entry.real;
+    let same_section = same_file && a.spot().section() == b.spot().section();
+    let on_demand = either(&|each| each.entry.load == Load::OnDemand);
+    let is_part = either(&|each| each.unit().kind == UnitKind::Sentence);
+    let is_description = either(&|each| each.unit().kind == UnitKind::Description);
+    let fewest_keys = a.sketch.keys(a.unit()).len().min(b.sketch.keys(b.unit()).len());
+    let is_rule = either(&|each| judge::reading(each.text()).is_directive());
+    let loosest = match footing {
+        Footing::Apart => return false,
+        _ if verdict == Verdict::Contradiction => return (footing == Footing::Common && !(same_file && on_demand)) || !(same_file || on_demand),
+        // A procedure says a short thing again at each step where it matters.
+        _ if same_file && on_demand && !same_section && (fewest_keys < 8 && footing != Footing::Common) => {
+            return false;
+        }
+        _ if same_section && (is_part || !is_rule) => Verdict::Same,
+        _ if same_file && on_demand => Verdict::Same,
+        Footing::Independent if on_demand && fewest_keys < 4 => Verdict::Same,
+        _ if same_section || is_part || (is_description && a.unit().kind != b.unit().kind) => Verdict::Edited,
+        _ if (same_file || on_demand) && !is_rule => Verdict::Edited,
+        Footing::Common
+            if !same_file && !on_demand && !is_description && setting::have_same_topic(&a.spot(), &b.spot()) =>
+        {
+            Verdict::Loose
+        }
+        _ => Verdict::Reworded,
+    };
+    verdict <= loosest
 }
 
 /// A sentence that two paragraphs share is no duplicate when the rest of them is a variation on one rule.

@@ -53,6 +53,12 @@ impl Spot {
             .take_while(|mention| mention.range.start < self.range.end)
     }
 
+    /// Whether it has its meaning from its place: a numbered step, a box to tick, a row.
+    pub(super) fn is_step(&self) -> bool {
+        matches!(self.statement_kind(), Some(StatementKind::TableRow | StatementKind::Item { numbered: true }))
+            || self.statement_text().starts_with("[ ] ")
+    }
+
     /// Whether it only introduces what follows: "Run the tests with:".
     pub(super) fn is_lead_in(&self) -> bool {
         self.text().trim_end_matches(['*', '_']).ends_with([':', '：'])

@@ -10,6 +10,9 @@ use std::rc::Rc;
 /// Nesting deeper than this says nothing more about the subject.
 const DEPTH: usize = 4;
 
+/// A word that names a subject, by its meaning.
+type Subject = (u32, Class);
+
 pub struct Setting {
     /// The lead-in and the enclosing items, nearest first.
     leads: Vec<Rc<Reading>>,
@@ -62,7 +65,7 @@ impl Setting {
     }
 
     /// The words of `readings` that name a subject which `other` doesn't.
-    fn subjects<'a>(readings: &'a [Rc<Reading>], other: &'a Setting) -> impl Iterator<Item = (u32, Class)> {
+    fn subjects<'a>(readings: &'a [Rc<Reading>], other: &'a Setting) -> impl Iterator<Item = Subject> {
         let mentions = readings.iter().flat_map(|reading| &reading.mentions);
         let is_subject =
             |meaning, class: Class| class.is_key() && class != Class::Number && !Lexicon::get().is_general(meaning);
@@ -71,7 +74,7 @@ impl Setting {
             .filter(move |(meaning, class)| is_subject(*meaning, *class) && !other.names(*meaning))
     }
 
-    fn own_subjects(&self, other: &Setting) -> Vec<(u32, Class)> {
+    fn own_subjects(&self, other: &Setting) -> Vec<Subject> {
         Self::subjects(&self.leads, other).chain(Self::subjects(&self.headings, other)).take(32).collect()
     }
 
@@ -118,64 +121,74 @@ impl Setting {
     }
 }
 
-/// Whether two statements are about the same thing where they stand.
-pub fn share_subject(a: &Spot, b: &Spot) -> bool {
+/// How far two statements can be taken for one, where they stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Footing {
+    /// Nothing above them gives either a subject of its own.
+    Common,
+    /// They stand under other subjects, but mean the same anywhere.
+    Independent,
+    /// What stands above them makes them two statements.
+    Apart,
+}
+
+pub fn footing(a: &Spot, b: &Spot) -> Footing {
     let (ours, theirs) = (Setting::of(a), Setting::of(b));
     if ours.forbids() != theirs.forbids() {
-        return false;
+        return Footing::Apart;
     }
     let (only_ours, only_theirs) = (ours.own_subjects(&theirs), theirs.own_subjects(&ours));
+    let stand_alone = stands_alone(a, &ours) && stands_alone(b, &theirs);
+    let opens_with_itself =
+        |setting: &Setting| setting.own.terms.first().is_some_and(|term| term.class == Class::Itself);
+    let describes_its_place =
+        opens_with_itself(&ours) && opens_with_itself(&theirs) && a.section() > Some(0) && !ours.own.is_directive();
+    if describes_its_place || (a.path == b.path && are_parallel(a, b, &only_ours, &only_theirs)) {
+        return Footing::Apart;
+    }
     if only_ours.is_empty() && only_theirs.is_empty() {
-        return true;
+        return Footing::Common;
     }
-    let is_specific = |subjects: &[(u32, Class)]| {
-        subjects.iter().any(|(_, class)| matches!(class, Class::Literal | Class::Qualifier))
+    let is_specific =
+        |subjects: &[Subject]| subjects.iter().any(|(_, class)| matches!(class, Class::Literal | Class::Qualifier));
+    let is_rival = |(ours, _): &Subject| {
+        only_theirs.iter().any(|(theirs, _)| Lexicon::get().rivalry(*ours, *theirs) != Rivalry::None)
     };
-    let are_rivals = only_ours
-        .iter()
-        .any(|(ours, _)| only_theirs.iter().any(|(theirs, _)| Lexicon::get().rivalry(*ours, *theirs) != Rivalry::None));
-    let both_have_subjects = !only_ours.is_empty() && !only_theirs.is_empty();
-    if are_rivals
+    let other_subjects = only_ours.iter().any(is_rival)
         || (is_specific(&only_ours) && is_specific(&only_theirs))
-        || (ours.has_own_case(&theirs) && theirs.has_own_case(&ours))
-    {
-        return false;
-    }
-    let stands_alone = stands_alone(a, &ours) && stands_alone(b, &theirs);
-    if a.path == b.path {
-        stands_alone && !(both_have_subjects && are_parallel(a, b))
-    } else {
-        stands_alone || !both_have_subjects
-    }
+        || (ours.has_own_case(&theirs) && theirs.has_own_case(&ours));
+    let is_restated =
+        a.path != b.path && (only_ours.is_empty() || only_theirs.is_empty()) && a.is_step() == b.is_step();
+    if !other_subjects && (stand_alone || is_restated) { Footing::Independent } else { Footing::Apart }
 }
 
 /// Whether a statement means something by itself, unlike a label, a step or a cell.
 fn stands_alone(spot: &Spot, setting: &Setting) -> bool {
-    let is_part =
-        matches!(spot.statement_kind(), Some(StatementKind::TableRow | StatementKind::Item { numbered: true }));
     let weight = setting.own.weight();
-    spot.kind != UnitKind::Code
-        && !is_part
-        && !spot.is_lead_in()
-        && (weight >= 32 || (weight >= 16 && setting.own.is_directive()))
+    let is_enough = weight >= 32 || (weight >= 16 && (setting.own.is_directive() || setting.own.has(Class::Literal)));
+    spot.kind != UnitKind::Code && !spot.is_step() && !spot.is_lead_in() && is_enough
 }
 
 /// Whether two statements of one document fill the same place in a repeated template.
-fn are_parallel(a: &Spot, b: &Spot) -> bool {
+fn are_parallel(a: &Spot, b: &Spot, only_ours: &[Subject], only_theirs: &[Subject]) -> bool {
     let (Some(ours), Some(theirs)) = (a.statement, b.statement) else { return false };
     let (document, statements) = (&a.document, a.document.statements());
-    let (our_section, their_section) =
-        (&document.sections()[statements[ours].section], &document.sections()[statements[theirs].section]);
+    let [our_section, their_section] = [ours, theirs].map(|each| &document.sections()[statements[each].section]);
     let text = |statement: Option<usize>| statement.map(|statement| &document[statements[statement].range.clone()]);
     let (our_lead, their_lead) = (lead(document, ours), lead(document, theirs));
-    let same_section = statements[ours].section == statements[theirs].section;
+    if statements[ours].section == statements[theirs].section {
+        let table = |each: usize| statements[each].parent.filter(|_| statements[each].kind == StatementKind::TableRow);
+        return our_lead != their_lead
+            || table(ours) != table(theirs)
+            || (a.is_step() && statements[ours].kind != StatementKind::TableRow)
+            || a.kind == UnitKind::Code;
+    }
     let same_heading = document[our_section.heading.clone()] == document[their_section.heading.clone()];
     let deep_siblings = our_section.parent == their_section.parent && our_section.level > 2;
-    if same_section {
-        our_lead != their_lead
-    } else {
-        same_heading || deep_siblings || (our_lead.is_some() && text(our_lead) == text(their_lead))
-    }
+    let both_have_subjects = !only_ours.is_empty() && !only_theirs.is_empty();
+    (both_have_subjects
+        && (same_heading || deep_siblings || (our_lead.is_some() && text(our_lead) == text(their_lead))))
+        || (!same_heading && (a.is_step() || b.is_step()))
 }
 
 pub fn have_same_heading(a: &Spot, b: &Spot) -> bool {
@@ -192,6 +205,8 @@ pub fn is_worth_reporting(spot: &Spot) -> bool {
         _ if spot.is_lead_in() || (text.starts_with('<') && text.ends_with('>') && text.matches('<').count() == 1) => {
             false
         }
+        // An entry in a table of contents.
+        _ if text.starts_with('[') && text.ends_with(')') && text.contains("](#") => false,
         _ => {
             let reading = judge::reading(text);
             reading.weight() >= 12
@@ -205,4 +220,9 @@ pub fn is_worth_reporting(spot: &Spot) -> bool {
 pub fn continues_previous(text: &str) -> bool {
     let opener = judge::reading(text).terms.iter().map(|term| term.class).find(|class| !class.is_punctuation());
     matches!(opener, Some(Class::Unless | Class::But | Class::Then | Class::Because | Class::Example))
+}
+
+/// Whether they stand under the same heading, or under none but their files' titles.
+pub fn have_same_topic(a: &Spot, b: &Spot) -> bool {
+    [a, b].iter().all(|spot| Setting::of(spot).headings.is_empty()) || have_same_heading(a, b)
 }

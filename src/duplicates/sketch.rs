@@ -27,7 +27,7 @@ impl Print {
     pub fn resembles(&self, other: &Print) -> bool {
         let shared = (self.words & other.words).count_ones();
         let (fewer, more) = (self.size.min(other.size), self.size.max(other.size));
-        if shared * 5 + 1 < fewer * 3 || shared * 10 < more * 3 {
+        if shared * 5 + 1 < fewer * 3 || shared * 5 < more {
             return false;
         }
         let one_word_apart = more - shared <= 1;
@@ -229,17 +229,30 @@ fn sentences(statement: &str, terms: &[Term]) -> Vec<Range<usize>> {
     if !has_inner_stop && !statement.contains('\n') {
         return Vec::new();
     }
-    // A long line, or one followed by a small letter, was only wrapped.
+    // Only a short line before a fresh start was broken on purpose; the rest were wrapped.
     let mut unwrapped = String::with_capacity(statement.len());
     let mut lines = statement.split_inclusive('\n').peekable();
     while let Some(line) = lines.next() {
         let content = line.trim_end_matches(['\r', '\n']);
-        let goes_on = lines.peek().is_some_and(|next| next.trim_start().starts_with(|c: char| c.is_lowercase()));
+        let starts_afresh =
+            |next: &&str| next.trim_start().starts_with(|c: char| c.is_uppercase() || c == '*' || !c.is_ascii());
         unwrapped += content;
-        let ending = if goes_on || content.len() >= 70 { ' ' } else { '\n' };
+        let ending = if content.len() < 60 && lines.peek().is_some_and(starts_afresh) { '\n' } else { ' ' };
         unwrapped.extend(std::iter::repeat_n(ending, line.len() - content.len()));
     }
-    Some(text::sentences(&unwrapped).collect::<Vec<_>>()).filter(|all| all.len() > 1).unwrap_or_default()
+    let mut all: Vec<Range<usize>> = Vec::new();
+    let mut in_code = false;
+    for sentence in text::sentences(&unwrapped) {
+        match all.last_mut() {
+            // A dot in a path or in code ends nothing.
+            Some(last) if in_code || (last.end == sentence.start && statement.as_bytes()[last.end - 1].is_ascii()) => {
+                last.end = sentence.end
+            }
+            _ => all.push(sentence.clone()),
+        }
+        in_code ^= statement[sentence].matches('`').count() % 2 == 1;
+    }
+    if all.len() > 1 { all } else { Vec::new() }
 }
 
 /// Where the value of `description` is written, continuation lines included.

@@ -22,6 +22,8 @@ pub enum Class {
     And,
     Or,
     But,
+    /// "This file".
+    Itself,
     /// Relates two things: "of", "from".
     Glue,
     /// Can put a setting in front of a rule: "in tests, …".
@@ -72,6 +74,7 @@ impl Class {
             "and" => Class::And,
             "or" => Class::Or,
             "but" => Class::But,
+            "itself" => Class::Itself,
             "glue" => Class::Glue,
             "place" => Class::Place,
             "means" => Class::Means,

@@ -30,22 +30,25 @@ pub fn in_same_order(a: &Reading, b: &Reading) -> bool {
 }
 
 /// The words that fill slots, between two edges.
-fn fillers(reading: &Reading) -> Vec<Term> {
+fn fillers(reading: &Reading, least: Class) -> Vec<Term> {
     let terms = reading.clauses.iter().filter(|clause| !clause.is_aside()).flat_map(|clause| reading.terms_of(clause));
-    let words = terms.filter(|term| term.class.is_content() && term.class != Class::Light).copied();
+    let words = terms.filter(|term| term.class >= least).copied();
     [Term::default()].into_iter().chain(words).chain([Term::default()]).collect()
 }
 
 fn substituted(a: &Reading, b: &Reading) -> bool {
-    let (ours, theirs) = (fillers(a), fillers(b));
-    replaces(&ours, &theirs, b) || replaces(&theirs, &ours, a)
+    // Light words may stand in a slot, or beside one and hide it.
+    [Class::Act, Class::Light].into_iter().any(|least| {
+        let (ours, theirs) = (fillers(a, least), fillers(b, least));
+        replaces((&ours, a), (&theirs, b)) || replaces((&theirs, b), (&ours, a))
+    })
 }
 
 /// Whether `own` has new words between two neighbours where `other` has something else.
-fn replaces(own: &[Term], other: &[Term], other_reading: &Reading) -> bool {
+fn replaces((own, own_reading): (&[Term], &Reading), (other, other_reading): (&[Term], &Reading)) -> bool {
     let is_new = |term: &Term| term.meaning != 0 && other_reading.mention(term.meaning).is_none();
     let count = |terms: &[Term], term: &Term| terms.iter().filter(|each| each.meaning == term.meaning).count();
-    let is_spare = |term: &Term| count(other, term) > count(own, term);
+    let is_spare = |term: &Term| count(other, term) > count(&own_reading.terms, term);
     let mut at = 0;
     own.chunk_by(|a, b| is_new(a) == is_new(b)).any(|run| {
         at += run.len();
@@ -58,8 +61,17 @@ fn replaces(own: &[Term], other: &[Term], other_reading: &Reading) -> bool {
             let rest = &other[start + 1..];
             Some(&rest[..rest.iter().position(|term| term.meaning == right)?])
         });
-        slots.any(|slot| !slot.is_empty() && slot.iter().all(is_spare))
+        // A weak word is replaced by one word. A whole phrase in its place is a rewording.
+        let is_one_word = run.len() == 1 || (run.len() == 2 && run.iter().all(|term| term.class == Class::Character));
+        let is_taken = |slot: &[Term]| slot.iter().any(|term| term.class.is_key() || is_one_word);
+        // The word replaced may turn up elsewhere: "commit messages" against "PR messages ... commit".
+        let is_inner = left != 0 && right != 0 && is_one_word;
+        slots.any(|slot| is_taken(slot) && (slot.iter().all(is_spare) || (is_inner && slot.len() == 1 && slot[0].class.is_key() && !is_beside(own, slot[0].meaning, [left, right]))))
     })
+}
+
+fn is_beside(terms: &[Term], meaning: u32, neighbours: [u32; 2]) -> bool {
+    terms.windows(2).any(|pair| [0, 1].iter().any(|side| pair[*side].meaning == meaning && neighbours.contains(&pair[1 - side].meaning)))
 }
 
 /// Whether one reads "x link y" where the other reads "y link x", the link being more than "and".

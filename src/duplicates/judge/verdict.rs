@@ -12,6 +12,7 @@ pub const MAX_TERMS: usize = 300;
 /// Percentages of a statement's weight that the other must share.
 const SHARE_OF_SHORTER: u32 = 66;
 const SHARE_OF_LONGER: u32 = 40;
+const SHARE_OF_MUCH_LONGER: u32 = 25;
 const SHARE_WHEN_EDITED: u32 = 80;
 /// Two full words.
 const LEAST_SHARED_WEIGHT: u32 = 16;
@@ -22,6 +23,8 @@ pub enum Verdict {
     Same,
     Edited,
     Reworded,
+    /// Shares most of the shorter one's words and shows no difference, but that is also how two remarks on one topic look.
+    Loose,
     Contradiction,
     /// Alike, but about another command, path, number or subject.
     Different,
@@ -30,7 +33,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn is_duplicate(self) -> bool {
-        self <= Verdict::Reworded
+        self <= Verdict::Loose
     }
 }
 
@@ -88,9 +91,7 @@ impl<'a> Side<'a> {
 
 /// A literal is matched by the very same text, or by the same words outside a code span.
 fn has_literal(reading: &Reading, span: &[Term]) -> bool {
-    let spelled = |window: &[Term]| {
-        window.iter().zip(span).all(|(ours, theirs)| ours.stem == theirs.stem || ours.class.is_punctuation())
-    };
+    let spelled = |window: &[Term]| window.iter().zip(span).all(|(ours, theirs)| ours.stem == theirs.stem);
     let is_bare = |term: &Term| term.span == 0 || term.span == term.meaning;
     reading.terms.iter().any(|term| term.span == span[0].span)
         || reading.terms.windows(span.len()).any(|window| spelled(window) && window.iter().all(is_bare))
@@ -118,7 +119,7 @@ pub fn judge(a: &Reading, b: &Reading) -> Verdict {
     }
     let shared = |side: &Side| side.own.weight() * side.share() / 100;
     let alike = most >= SHARE_OF_SHORTER
-        && least >= SHARE_OF_LONGER
+        && (least >= SHARE_OF_LONGER || (least >= SHARE_OF_MUCH_LONGER && most >= 75))
         && sides
             .iter()
             .any(|side| shared(side) + 1 >= LEAST_SHARED_WEIGHT || least >= 75 || side.is_one_shared_literal());
@@ -126,9 +127,20 @@ pub fn judge(a: &Reading, b: &Reading) -> Verdict {
         Verdict::Different
     } else if least >= SHARE_WHEN_EDITED && slots::in_same_order(a, b) {
         Verdict::Edited
-    } else {
+    } else if is_close(&sides, least, most) {
         Verdict::Reworded
+    } else {
+        Verdict::Loose
     }
+}
+
+/// Whether little is added on either side, and no occasion.
+fn is_close(sides: &[Side; 2], least: u32, most: u32) -> bool {
+    let adds_occasion = |side: &Side| {
+        side.key_extras().filter(|mention| matches!(mention.role, Role::If | Role::Before | Role::After)).count() > 1
+    };
+    let is_contained = least >= 50 && most == 100 && sides.iter().all(|side| side.own.weight() >= 24);
+    ((least >= 66 && most >= 80) || is_contained) && !sides.iter().any(adds_occasion)
 }
 
 fn shared<'a>(a: &'a Reading, b: &'a Reading) -> impl Iterator<Item = (&'a Mention, &'a Mention)> {
@@ -145,6 +157,15 @@ pub fn disagree(a: &Reading, b: &Reading) -> bool {
     let has_stance = |mention: &Mention| mention.stance & stance::POLARITY != 0;
     let any_key = shared(a, b).any(|(ours, theirs)| ours.class.is_key() && has_stance(ours) && has_stance(theirs));
     shared(a, b).any(|(ours, theirs)| (ours.class.is_key() || !any_key) && clash(ours, theirs, stance::POLARITY))
+}
+
+/// In a rebuilt sentence that bans the same thing, a word or two may fall on the other side of the "never".
+fn only_scopes_differ(a: &Reading, b: &Reading) -> bool {
+    let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key());
+    let clashes = keys().filter(|(ours, theirs)| clash(ours, theirs, stance::POLARITY)).count();
+    let banned = keys().filter(|(ours, theirs)| ours.stance & theirs.stance & stance::BANNED != 0).count();
+    let same_length = a.weight().min(b.weight()) * 4 > a.weight().max(b.weight()) * 3;
+    clashes <= banned && clashes * 3 <= keys().count() && !slots::in_same_order(a, b) && !same_length
 }
 
 /// One word may cross a "before" in a rewording; more than one, or the only one, reverses it.
@@ -171,7 +192,7 @@ fn names_other_things(sides: &[Side; 2]) -> bool {
 fn takes_other_stance(sides: &[Side; 2]) -> bool {
     let (a, b) = (sides[0].own, sides[1].own);
     let bans = |mention: &Mention| mention.stance & stance::BANNED != 0;
-    disagree(a, b)
+    (disagree(a, b) && !only_scopes_differ(a, b))
         || reverse_order(a, b)
         || sides.iter().any(|side| {
             let reverses = side.key_extras().any(|mention| {
