@@ -1,4 +1,4 @@
-use super::stale::cues;
+use super::stale::cues::Wording;
 use super::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
 use crate::context::{Context, Load};
 use crate::document::StatementKind;
@@ -17,9 +17,6 @@ changing an endpoint\" tells it when.
 Fix: *Say when to read it*, with a condition drawn from the target's headings.",
     run,
 };
-
-const POINTING: &str = "see|read|refer|consult|details|docs|documentation|guide|reference|\
-    见|見|参|參|阅读|閱讀|詳細|详细|読";
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     for (context, index, entry) in scan.entries().filter(|(.., entry)| entry.load == Load::Always) {
@@ -46,8 +43,9 @@ pub fn pointers(project: &Project, context: &Context, entry: usize) -> Vec<Refer
         let words = [&document[sentence.start..pointer.range.start], &document[pointer.range.end..sentence.end]];
         matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. })
             // A longer sentence says what the file is about, which serves as well.
-            && words.iter().map(|side| side.len()).sum::<usize>() < 60
-            && (references::is_bare(document, &pointer.range) || cues::says(&words.join(" ").to_lowercase(), POINTING))
+            && words.iter().map(|side| side.len()).sum::<usize>() < 36
+            && !document[pointer.range.clone()].starts_with('@')
+            && (references::is_bare(document, &pointer.range) || Wording::around(document, &pointer.range).points())
     };
     let wanting = plain.into_iter().filter(|pointer| {
         pointer.anchor.is_none()

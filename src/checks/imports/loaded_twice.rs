@@ -10,7 +10,8 @@ pub static CHECK: Check = Check {
     explanation: "Copilot CLI reads both `AGENTS.md` and a `CLAUDE.md` that imports it. Gemini CLI pastes a file once \
 for each import. Codex reads a file again through a link.
 
-Remove the second import. For Copilot CLI, make `CLAUDE.md` a symbolic link to `AGENTS.md`, which loads once.",
+Remove the second import. For Copilot CLI, make `CLAUDE.md` a symbolic link to `AGENTS.md`, which loads once. \
+A shim written for another agent is only a suggestion, until the config or `--agent` names the one that gets it twice.",
     run,
 };
 
@@ -46,7 +47,12 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                 let tokens = cost::figure(scan.project, context, cost::wrapped_tokens(scan.project, context, entry));
                 let (agent, file) = (agents::name(context.agent), scan.project.display(&entry.real));
                 let message = format!("{agent} gets {file} twice, which wastes {tokens} in every session. {advice}");
-                found.push(CHECK.diagnostic(path, range, message));
+                // A shim is right for the agent that it is written for, and this one is only inferred.
+                let is_named = !scan.project.choices.agents.is_empty() || !scan.project.config.agents.is_empty();
+                let is_shim = entry.importer.is_some() != context.entries[first].importer.is_some();
+                let severity =
+                    if is_shim && !is_named && scan.contexts.len() > 1 { Severity::Info } else { Severity::Warning };
+                found.push(CHECK.diagnostic(path, range, message).at_level(severity));
             }
         }
     }

@@ -10,8 +10,9 @@ pub static CHECK: Check = Check {
     explanation: "`AGENTS.override.md` hides `AGENTS.md` from Codex, even when empty. Claude Code reads `AGENTS.md` \
 only while there is no `CLAUDE.md` or `CLAUDE.local.md`, and a user's skill beats the project's of the same name.
 
-Separate files for separate agents are often deliberate. So this is only a suggestion when another agent in use reads \
-the hidden file and both are committed, and nothing at all when one is a copy of the other or names it.",
+Separate files for separate agents are often deliberate. So this is a warning only when the hiding file is personal, \
+empty or an override, or leaves the file beside it with no reader. It is not raised when one file is a copy of the \
+other, or names it.",
     run,
 };
 
@@ -35,7 +36,10 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             if is_known || text.is_empty() || text.lines().eq(winner.unmarked_text().trim().lines()) {
                 continue;
             }
-            let is_deliberate = is_read_by_another && project.is_committed(&hider);
+            let is_beside = path::folder(&real) == path::folder(&hider);
+            let is_deliberate = project.is_committed(&hider)
+                && !winner.unmarked_text().trim().is_empty()
+                && (is_read_by_another && path::stem(&hider) != "AGENTS.override" || !is_beside);
             let message = format!("{} never reads this file: {}.", agents::name(context.agent), skipped.reason);
             let diagnostic = CHECK.diagnostic(&real, line_of(project, &real, 1), message);
             let severity = if is_deliberate { Severity::Info } else { Severity::Warning };

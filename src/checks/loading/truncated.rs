@@ -1,8 +1,8 @@
 use crate::checks::{Check, Diagnostic, Scan, Severity, line_of};
-use crate::context::{Context, Entry, Loss, LossCause, SkipCause};
+use crate::context::{Context, Entry, Loss, LossCause, Role, SkipCause};
 use crate::project::Project;
 use crate::text::{counted, trimmed};
-use crate::{agents, cost, protection};
+use crate::{agents, cost, path, protection};
 use std::ops::Range;
 
 pub static CHECK: Check = Check {
@@ -20,7 +20,12 @@ Fix: *Remove the opening `---`*, for prose taken as front matter.",
 };
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
-    for (context, _, entry) in scan.entries() {
+    for (context, _, entry) in scan.entries().filter(|(.., entry)| !entry.sent.losses.is_empty()) {
+        // Skills are shipped with an AGENTS.md for people to copy. Nobody starts an agent beside it.
+        let skill = path::join(path::folder(&entry.real), "SKILL.md");
+        if !entry.load.is_resident() && entry.role == Role::Instructions && scan.project.files.exists(&skill) {
+            continue;
+        }
         for cause in [LossCause::Cap, LossCause::FrontMatter] {
             let losses: Vec<&Loss> = entry.sent.losses.iter().filter(|loss| loss.cause == cause).collect();
             found.extend(cut(scan.project, context, entry, &losses));

@@ -1,82 +1,124 @@
-//! Words that show that a sentence doesn't claim that the thing it names exists.
+//! What the words around a name say about whether the thing exists.
 
 use crate::document::{Document, StatementKind};
+use crate::references::{has_cue, sentence_around};
 use std::ops::Range;
 
-/// How far from a name a cue can be, in bytes.
+/// How much of a line or an introduction is read, in bytes.
 const REACH: usize = 240;
 
-// `|` separates. A trailing `*` takes any ending.
-const EXAMPLE: &str = "e.g|eg|i.e|example*|for instance|such as|like|sample*|hypothetical*|suppose|imagine|etc|\
-    例如|例：|例:|示例|範例|范例|比如|譬如|如：|如 |(如|（如|例えば|たとえば|など|のような|例）|例)";
-const CREATION: &str = "create*|creating|generat*|write|writes|written|writing|save*|output*|emit*|produce*|add a|adds|\
-    add new|new file|new folder|new directory|a new|scaffold*|copy|copied|copies|mkdir|touch|download*|put|place|\
-    placed|store*|goes|go in|go to|belong*|name it|named|rename*|will|planned|future|todo|propos*|→|->|\
-    创建|建立|新建|新增|生成|產生|产生|写入|寫入|保存|儲存|存放|存到|放在|放到|放置|输出|輸出|复制|複製|下载|下載|计划|計畫|\
-    作成|出力|生成|配置|保存|格納|追加|コピー|予定";
-const DOUBT: &str = "if|unless|optional*|when present|when available|where present|exist*|missing|absent|may|might|\
-    若|如果|如有|存在|可选|可選|選用|あれば|ある場合|任意|なければ";
-const ABSENCE: &str = "no longer|removed|deleted|formerly|previously|used to|was|were|old|deprecated|retired|replace*|\
-    there is no|has no|have no|not in|isn't|doesn't|not|instead of|rather than|wrong|bad|incorrect|❌|✗|never|don't|avoid|\
-    gitignore*|git-ignore*|ignored|untracked|upstream|another repo*|other repo*|separate repo*|\
-    已删除|已刪除|已移除|废弃|廢棄|弃用|棄用|不再|原先|旧|舊|不要|禁止|而非|不是|错误|錯誤|削除済|廃止|ではなく|しない|以前";
+const EXAMPLE: &str = "e.g|eg|ex|for example|an example|example:|examples:|for instance|such as|like|sample|hypothetical|\
+    suppose|imagine|say|etc|例如|例：|例:|示例|範例|范例|比如|譬如|如：|如 |(如|（如|例えば|たとえば|など|のような|例）|例)";
+const DOUBT: &str = "exist|exists|existing|present|available|optional|optionally|if any|if found|if there|missing|absent|\
+    not yet|planned|future|todo|proposed|upcoming|will|upstream|that repo|that repository|another repo|other repo|\
+    separate repo|sibling repo|their|gitignored|git-ignored|ignored|untracked|not committed|not checked in|runtime|\
+    存在|如有|若有|可选|可選|選用|计划|計畫|尚未|あれば|ある場合|任意|なければ|予定|未作成";
+const GONE: &str = "no longer|removed|deleted|formerly|previously|used to|was|were|old|former|deprecated|retired|replaced|\
+    replaces|supersedes|superseded|renamed|moved|there is no|has no|have no|gone|\
+    已删除|已刪除|已移除|废弃|廢棄|弃用|棄用|不再|原先|旧|舊|取代|削除済|削除され|削除した|廃止|以前|かつて";
+const REJECTION: &str = "not|no|never|don't|avoid|instead of|rather than|wrong|bad|incorrect|\
+    ❌|✗|不要|禁止|而非|不是|错误|錯誤|勿|ではなく|しない|使わない|作らない";
+const CREATION: &str = "create|creates|created|creating|generate|generates|generated|write|writes|written|save|saves|saved|\
+    output|outputs|emit|emits|produce|produces|add|adds|append|log|record|new|scaffold|copy|copied|copies|download|\
+    downloads|put|place|placed|store|stores|stored|goes|go in|go to|belong|belongs|name it|named|rename|route|\
+    创建|建立|新建|生成|產生|产生|写入|寫入|保存|儲存|存放|存到|放在|放到|放置|输出|輸出|复制|複製|下载|下載|记录到|記錄到|\
+    作成|出力|に配置|を配置|格納|に置|コピー|書き出";
+const EXAMPLE_HEADINGS: &str = "example|examples|output|outputs|changelog|history|roadmap|planned|\
+    示例|範例|范例|例|输出|輸出|出力|变更记录|變更記錄";
+const POINTING: &str = "see|read|refer|consult|follow|documented|described|explained|\
+    见|見|参考|參考|参阅|參閱|参照|參照|阅读|閱讀|読";
 
-/// Whether the words around `name`, or those that introduce its list, leave its existence open.
-pub fn is_hedged(document: &Document, name: &Range<usize>) -> bool {
-    let Some(index) = document.statement_at(name.start) else { return false };
-    let (statements, text) = (document.statements(), document.text());
-    let statement = &statements[index];
-    let is_block = statement.kind == StatementKind::Code;
-    let bounds = if is_block { document.whole_lines(name.clone()) } else { statement.range.clone() };
-    let before = &text[text.ceil_char_boundary(name.start.saturating_sub(REACH).max(bounds.start))..name.start];
-    let after = &text[name.end..text.floor_char_boundary((name.end + REACH).min(bounds.end).max(name.end))];
-    let (before, after) = (prose(before, true), prose(after, false));
-    let before = sentences(&before).last().unwrap_or("");
-    let sentence = format!("{before} {}", sentences(&after).next().unwrap_or(""));
-    let opening = |range: &Range<usize>| {
-        prose(&text[text.ceil_char_boundary(range.end.saturating_sub(REACH).max(range.start))..range.end], true)
-    };
-    let introductions = statement.parent.into_iter().chain(statement.lead_in).map(|above| &statements[above].range);
-    let heading = opening(&document.sections()[statement.section].heading);
-    [EXAMPLE, CREATION, DOUBT, ABSENCE].iter().any(|cues| says(&sentence, cues))
-        || says(&heading, "example*|示例|範例|范例|例|output*|输出|輸出|出力|changelog|history|变更记录|變更記錄")
-        || introductions.map(opening).any(|above| {
-            let last = sentences(&above).last().unwrap_or("");
-            [EXAMPLE, CREATION, DOUBT].iter().any(|cues| says(last, cues))
-        })
+/// The words of the sentence on each side of a name, and those that introduce it.
+pub struct Wording {
+    before: String,
+    after: String,
+    introductions: Vec<String>,
+    heading: String,
 }
 
-/// In lower case, without code spans and paths, whose words are no cues. The text may start inside a code span, so
-/// backticks are paired from the end that touches the name.
-fn prose(text: &str, from_end: bool) -> String {
-    let mut parts: Vec<&str> = text.split('`').collect();
-    let skipped = if from_end { parts.len() % 2 } else { 1 };
-    parts = parts.into_iter().enumerate().filter(|(index, _)| index % 2 != skipped).map(|(_, part)| part).collect();
-    let text = parts.join(" ").to_lowercase().replace('’', "'");
-    text.split_whitespace().filter(|word| !(word.contains('/') && word.is_ascii())).collect::<Vec<_>>().join(" ") + " "
-}
-
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    let is_end = |at: usize, mark: &str| match mark {
-        "." => {
-            text[at + 1..].starts_with(' ') && !["e.g", "i.e", "etc"].iter().any(|short| text[..at].ends_with(short))
+impl Wording {
+    pub fn around(document: &Document, name: &Range<usize>) -> Self {
+        let (statements, text) = (document.statements(), document.text());
+        let statement = document.statement_at(name.start).map(|index| &statements[index]);
+        let sentence = match statement {
+            Some(statement) if statement.kind != StatementKind::Code => sentence_around(document, name),
+            _ => document.whole_lines(name.clone()),
+        };
+        let ending = |range: &Range<usize>| {
+            prose(&text[text.ceil_char_boundary(range.end.saturating_sub(REACH).max(range.start))..range.end])
+        };
+        let above = statement.into_iter().flat_map(|statement| statement.parent.into_iter().chain(statement.lead_in));
+        let last_sentence = |index: usize| {
+            let end = statements[index].range.end;
+            ending(&sentence_around(document, &(text.floor_char_boundary(end.saturating_sub(1))..end)))
+        };
+        Self {
+            before: ending(&(sentence.start.min(name.start)..name.start)),
+            after: prose(&text[name.end..text.floor_char_boundary(sentence.end.clamp(name.end, name.end + REACH))]),
+            introductions: above.map(last_sentence).collect(),
+            heading: ending(&document.sections()[document.section_at(name.start)].heading),
         }
-        _ => true,
-    };
-    let ends =
-        text.match_indices(['.', '。']).filter(move |(at, mark)| is_end(*at, mark)).map(|(at, mark)| at + mark.len());
-    ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end])
+    }
+
+    fn says(&self, cues: &str) -> bool {
+        has_cue(&self.before, cues) || has_cue(&self.after, cues)
+    }
+
+    fn is_introduced_by(&self, cues: &str) -> bool {
+        self.introductions.iter().any(|above| has_cue(above, cues))
+    }
+
+    /// Whether it sends the reader there: "see", 详见, を参照.
+    pub fn points(&self) -> bool {
+        let last_words: Vec<&str> = self.before.split_whitespace().rev().take(3).collect();
+        let clause = last_words.iter().map(|word| word.rsplit(['，', '、']).next().unwrap_or(word));
+        clause.into_iter().any(|word| has_cue(word, POINTING))
+            || ["を参照", "を読", "を見", "を確認", "参照", "に従"]
+                .iter()
+                .any(|verb| self.after.trim_start().starts_with(verb))
+    }
+
+    pub fn is_example(&self) -> bool {
+        has_cue(&self.before, EXAMPLE)
+            || ["-style", "-like"].iter().any(|suffix| self.after.starts_with(suffix))
+            || !self.points()
+                && (has_cue(&self.after, "etc|など|のような")
+                    || self.is_introduced_by(EXAMPLE)
+                    || has_cue(&self.heading, EXAMPLE_HEADINGS))
+    }
+
+    /// Whether it is an example, may be absent, is gone, or is named only to be rejected.
+    pub fn is_hedged(&self) -> bool {
+        self.is_example()
+            || self.says(DOUBT)
+            || !self.points()
+                && (self.says(GONE)
+                    || self.is_introduced_by(DOUBT)
+                    || self.is_introduced_by(GONE)
+                    || self.is_rejected())
+    }
+
+    fn is_rejected(&self) -> bool {
+        let clause = self.before.rsplit([',', ';', '，', '；', '、', '—']).next().unwrap_or("");
+        let next = self.after.split([',', ';', '，', '；', '、', '—']).next().unwrap_or("");
+        // "Never edit x" takes it for granted that x is there.
+        has_cue(clause, REJECTION) && !has_cue(clause, "edit|modify|change|touch|delete|修改|编辑|編輯")
+            || has_cue(next, "ではなく|しない|使わない|作らない|❌|✗")
+    }
+
+    /// Whether someone is to write it.
+    pub fn is_to_be_made(&self) -> bool {
+        !self.points()
+            && (self.says(CREATION) || self.before.trim_end().ends_with(['→', '>']) || self.is_introduced_by(CREATION))
+    }
 }
 
-/// Whether lower-case `text` holds one of `cues`, as a whole word where the cue is English.
-pub fn says(text: &str, cues: &str) -> bool {
-    let is_word = |c: char| c.is_ascii_alphanumeric();
-    cues.split('|').any(|cue| {
-        let (cue, is_stem) = cue.strip_suffix('*').map_or((cue, false), |stem| (stem, true));
-        text.match_indices(cue).any(|(at, _)| {
-            !cue.starts_with(is_word)
-                || !text[..at].ends_with(is_word) && (is_stem || !text[at + cue.len()..].starts_with(is_word))
-        })
-    })
+/// In lower case, without code spans and paths, whose words are no cues.
+fn prose(text: &str) -> String {
+    let mut parts: Vec<&str> = text.split('`').collect();
+    if parts.len() % 2 == 1 {
+        parts = parts.into_iter().step_by(2).collect();
+    }
+    let text = parts.join(" ").to_lowercase().replace('’', "'").replace('*', "");
+    text.split_whitespace().filter(|word| !(word.contains('/') && word.is_ascii())).collect::<Vec<_>>().join(" ") + " "
 }

@@ -6,7 +6,7 @@ use crate::project::Project;
 const OUTPUTS: &str = "dist build out target node_modules coverage tmp temp .tmp .cache .next .nuxt .turbo .venv venv \
     __pycache__ .git generated __generated__ gen logs vendor _site _build .output";
 const STAND_INS: &str = "foo bar baz qux xxx xx yyy xyz nnn nnnn yyyy your my some something somefile placeholder \
-    filename whatever";
+    filename whatever here mycommand myfile myapp myfeature mymodule myservice";
 const EXTENSIONS: &str = "md mdc mdx markdown txt rst adoc json jsonc jsonl yaml yml toml xml csv html css scss less js \
     jsx mjs cjs ts tsx mts cts py pyi rb go rs java kt kts scala c cc cpp h hpp cs swift sh bash zsh fish ps1 bat ini \
     cfg conf sql graphql proto prisma tf vue svelte astro php lua dart ex exs nix gradle lock png jpg svg gif pdf";
@@ -23,6 +23,7 @@ pub fn is_placeholder(written: &str) -> bool {
     let stem = path::stem(written);
     written.contains(['<', '>', '{', '}', '[', ']', '$', '*', '…', '%'])
         || written.contains("...")
+        || stem.bytes().take_while(u8::is_ascii_digit).count() >= "YYYYMMDD".len()
         || written.to_lowercase().contains("path/to")
         || written.split(is_gap).chain(spaced.split(is_gap)).any(|word| is_among(STAND_INS, word))
         || written.split(is_gap).any(|word| ["X", "Y", "N", "NN", "NAME"].contains(&word) || word.starts_with("YYYY"))

@@ -1,5 +1,6 @@
+use super::cues::Wording;
+use super::expected;
 use super::suggestion::{self, Places};
-use super::{cues, expected};
 use crate::actions::wording;
 use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
 use crate::context::{Entry, Role};
@@ -9,6 +10,7 @@ use crate::read::names::{self, Names};
 use crate::text::excerpt;
 use crate::{path, references};
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 pub static CHECK: Check = Check {
@@ -70,7 +72,7 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<Stal
     if project.files.exists(&target) {
         return missing_anchor(project, &entry.document, mention, &target);
     }
-    let severity = certainty(project, entry, mention, &target)?;
+    let severity = certainty(project, entry, mention)?;
     let moved = path::is_within(&target, &project.root).then(|| suggestion::moved(project, &target)).flatten();
     let spelled = |moved: Rc<str>| match is_link {
         true => wording::link_path(&entry.real, &moved),
@@ -85,60 +87,88 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<Stal
 }
 
 /// How sure it is that the author takes a missing path for present.
-fn certainty(project: &Project, entry: &Entry, mention: &Mention, target: &str) -> Option<Severity> {
-    let (document, written) = (&entry.document, mention.path.trim_start_matches("./").trim_end_matches('/'));
-    let is_link = mention.form == MentionForm::Link;
-    let before = document[0..mention.range.start].chars().next_back();
-    let after = document.text()[mention.range.end..].chars().next();
-    let is_fragment = mention.form == MentionForm::Bare
-        && (before.is_some_and(|c| "}>]$*\\".contains(c)) || after.is_some_and(|c| "{<$*\\".contains(c)));
-    if is_fragment || expected::is_placeholder(written) {
+fn certainty(project: &Project, entry: &Entry, mention: &Mention) -> Option<Severity> {
+    let written = mention.path.trim_start_matches("./").trim_matches('/');
+    if is_fragment(&entry.document, mention) || expected::is_placeholder(written) {
         return None;
     }
+    let wording = LazyCell::new(|| Wording::around(&entry.document, &mention.range));
     if !path::is_within(&entry.path, &project.root) {
         // A user's own file speaks of whichever project is open, unless it says where.
         let says_where = mention.path.starts_with("~/") && mention.names_document();
-        return (says_where && !cues::is_hedged(document, &mention.range)).then_some(Severity::Warning);
+        return (says_where && wording.points() && !wording.is_hedged()).then_some(Severity::Warning);
+    }
+    let is_rooted = mention.path.starts_with('/');
+    if mention.path.starts_with('~') || !path::is_within(&path::join(path::folder(&entry.real), written), &project.root)
+    {
+        return None;
+    }
+    let bases = path::ancestors(path::folder(&entry.real)).chain([&*project.folder]);
+    let bases: Vec<&str> = bases.filter(|base| path::is_within(base, &project.root)).collect();
+    let is_link = mention.form == MentionForm::Link && !is_rooted;
+    let mut readings = bases.iter().map(|base| path::join(base, written));
+    if !is_link && is_found_elsewhere(project, written)
+        || readings.any(|reading| project.files.exists(&reading) || expected::is_absent_by_design(project, &reading))
+    {
+        return None;
     }
     let is_file = expected::has_file_extension(written);
-    if mention.path.starts_with('~') || !path::is_within(target, &project.root) && !mention.path.starts_with('/') {
-        return None;
-    }
-    let bases: Vec<&str> = path::ancestors(path::folder(&entry.real))
-        .chain([&*project.folder])
-        .filter(|base| path::is_within(base, &project.root))
-        .collect();
-    let written = written.trim_start_matches('/');
-    let readings: Vec<String> = bases.iter().map(|base| path::join(base, written)).collect();
-    if readings.iter().any(|reading| project.files.exists(reading) || expected::is_absent_by_design(project, reading)) {
-        return None;
-    }
-    // How many of its folders are there: they show that it speaks of this project.
-    let known = |base: &&str| {
-        let folders = written.match_indices('/').map(|(slash, _)| &written[..slash]).filter(|it| !it.ends_with(".."));
-        folders.take_while(|folder| project.files.is_folder(&path::join(base, folder))).count()
-    };
-    let depth = bases.iter().map(known).max().unwrap_or(0);
-    if is_link && !mention.path.starts_with('/') {
+    let depth = bases.iter().map(|base| known_folders(project, base, written)).max().unwrap_or(0);
+    if is_link {
         let is_page = !is_file && (depth == 0 || is_found_elsewhere(project, written));
-        return (!is_page).then_some(Severity::Warning);
+        return (!is_page && !wording.is_example() && !is_template(project, entry)).then_some(Severity::Warning);
     }
-    if is_found_elsewhere(project, written) || cues::is_hedged(document, &mention.range) {
-        return None;
-    }
-    if super::is_portable(entry) {
-        let is_own =
-            entry.role == Role::Skill && is_file && (known(&bases[0]) > 0 || written.starts_with("references/"));
-        return is_own.then_some(Severity::Warning);
-    }
-    match depth {
-        _ if mention.path.starts_with('/') && (!is_file || depth == 0) => None,
-        0 if !is_file => None,
-        0 if mention.names_document() && written.contains('/') => Some(Severity::Warning),
-        0 => Some(Severity::Info),
-        _ if is_file || mention.path.ends_with('/') => Some(Severity::Warning),
-        _ => Some(Severity::Info),
-    }
+    let depth = depth.max(if is_file { known_folders_elsewhere(project, written) } else { 0 });
+    let severity = match depth {
+        _ if is_template(project, entry) => return None,
+        _ if super::is_portable(entry) => {
+            let is_bundled = entry.role == Role::Skill && is_file && is_bundled(project, entry, written);
+            if !is_bundled && (depth < 2 || !is_file) {
+                return None;
+            }
+            if is_bundled { Severity::Warning } else { Severity::Info }
+        }
+        _ if is_rooted && (!is_file || depth == 0) => return None,
+        0 if written.starts_with("../") => return None,
+        0 if mention.names_document() && (mention.form == MentionForm::At || wording.points()) => Severity::Warning,
+        0 if is_file && written.contains('/') && !written.starts_with(char::is_uppercase) => Severity::Info,
+        0 => return None,
+        // Git drops a folder with its last file, so one near the top may only be empty for now.
+        _ if is_file || depth > 1 && mention.path.ends_with('/') => Severity::Warning,
+        _ => Severity::Info,
+    };
+    (!wording.is_hedged() && !wording.is_to_be_made()).then_some(severity)
+}
+
+/// Whether it is only the part of a path that follows or precedes a variable: `{root}/docs/a.md`.
+fn is_fragment(document: &Document, mention: &Mention) -> bool {
+    mention.form == MentionForm::Bare
+        && (document[0..mention.range.start].ends_with(['}', '>', ']', ')', '$', '*', '\\'])
+            || document.text()[mention.range.end..].starts_with(['{', '<', '$', '*', '\\']))
+}
+
+/// An instruction file that is to be copied into other projects.
+fn is_template(project: &Project, entry: &Entry) -> bool {
+    let folders = path::below(path::folder(&entry.real), &project.folder).unwrap_or("");
+    folders.split('/').any(|name| ["template", "templates", "fixtures", "__fixtures__", "testdata"].contains(&name))
+}
+
+/// Whether a skill names one of its own files.
+fn is_bundled(project: &Project, entry: &Entry, written: &str) -> bool {
+    let is_known = |base: &str| known_folders(project, base, written) > 0;
+    is_known(path::folder(&entry.real)) && !is_known(&project.root) || written.starts_with("references/")
+}
+
+/// How many of a path's folders are there below `base`. They show that it speaks of this project.
+fn known_folders(project: &Project, base: &str, written: &str) -> usize {
+    let folders = written.match_indices('/').map(|(slash, _)| &written[..slash]).filter(|it| !it.ends_with(".."));
+    folders.take_while(|folder| project.files.is_folder(&path::join(base, folder))).count()
+}
+
+/// The same below any folder, as in a monorepo whose root file speaks of its main package.
+fn known_folders_elsewhere(project: &Project, written: &str) -> usize {
+    let folder = written.rsplit_once('/').map_or("", |(folder, _)| folder);
+    if folder.contains('/') && is_found_elsewhere(project, folder) { folder.split('/').count() } else { 0 }
 }
 
 /// People write a path from whichever folder they have in mind, and a module without its extension.
@@ -167,7 +197,12 @@ fn missing_anchor(project: &Project, holder: &Document, mention: &Mention, targe
         return None;
     }
     let document = project.files.read(target).ok()?;
-    if !Names::of(&document).find(anchor).is_empty() {
+    // Outside a link, an anchor with a space in it is cut short.
+    let opens_heading = || {
+        mention.form == MentionForm::Bare
+            && document.sections().iter().any(|it| document[it.heading.clone()].starts_with(anchor))
+    };
+    if !Names::of(&document).find(anchor).is_empty() || opens_heading() {
         return None;
     }
     let meant = names::nearest(&document, anchor, 1).pop().filter(|(_, likeness)| *likeness > 0.7);

@@ -1,6 +1,7 @@
 use super::commands::{self, Runner};
+use super::cues::Wording;
+use super::expected;
 use super::manifests::Defined;
-use super::{cues, expected};
 use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
 use crate::path;
 
@@ -29,7 +30,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                 && Defined::of(project, call.runner).lacks(name)
                 && !expected::is_placeholder(name)
                 && !["script", "target", "command", "task"].contains(&name)
-                && !cues::is_hedged(document, &call.context)
+                && !Wording::around(document, &call.context).is_hedged()
         });
         for call in missing.take(MAX_PER_FILE) {
             let (name, defined) = (&document[call.name.clone()], Defined::of(project, call.runner));
