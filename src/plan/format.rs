@@ -1,6 +1,7 @@
 //! The plan file. People and agents edit it, so nothing in it is trusted: `apply` builds and verifies it afresh.
 
 use super::stored;
+use crate::actions::diet::Method;
 use crate::change::Refusal;
 use crate::tokens::Family;
 use serde::{Deserialize, Serialize};
@@ -87,27 +88,6 @@ pub enum Verdict {
     Keep,
     Demote,
     Delete,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum Method {
-    /// To a document, behind a conditional pointer.
-    #[default]
-    Document,
-    /// To a rule that the agent loads when it touches a matching file.
-    Rule,
-    Skill,
-    /// Only the examples go to a document.
-    Examples,
-    /// To one document per sub-section, behind a table of keywords.
-    Index,
-    /// Into a comment, which the agent strips.
-    Comment,
-    /// The imports on these lines become pointers.
-    Pointer,
-    /// `settings` are merged into a settings file.
-    Settings,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]

@@ -4,6 +4,7 @@ mod format;
 pub mod history;
 pub mod review;
 pub mod settings;
-mod stored;
+pub mod stored;
 
-pub use format::{Candidate, Method, Plan, Quote, Step, Verdict};
+pub use crate::actions::diet::Method;
+pub use format::{Candidate, Plan, Quote, Step, Verdict};

@@ -106,6 +106,12 @@ pub fn transaction(project: &Project, verified: &Verified, command: &str, time: 
     Ok(Transaction { batches: vec![backup, writes], emptied: Vec::new() })
 }
 
+/// Writes or deletes a file in `.context-diet`, which ignores itself in git.
+pub fn keep(project: &Project, name: &str, text: Option<String>) -> Result<Transaction, Refusal> {
+    let ignore = store(project, ".gitignore", Some(IGNORE_EVERYTHING.to_owned()))?;
+    Ok(Transaction { batches: vec![vec![ignore, store(project, name, text)?]], emptied: Vec::new() })
+}
+
 pub fn weights(project: &Project, verified: &Verified) -> Vec<Weight> {
     let weight = |measure: &crate::change::Measure| {
         let context = project.context(agents::by_id(measure.agent)?, Reach::Start);

@@ -1,0 +1,120 @@
+//! One stretch of lines and what becomes of it. Quick fixes and plan steps are both made of these.
+
+use super::destination::{self, Names};
+use super::{Source, comment, demote, examples, index, label, scoped_rule, skill};
+use crate::change::{Change, Refusal};
+use crate::path;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use tsify::Tsify;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// To a document, behind a conditional pointer.
+    #[default]
+    Document,
+    /// To a rule that the agent loads when it touches a matching file.
+    Rule,
+    Skill,
+    /// Only the long examples go to a document.
+    Examples,
+    /// To one document per sub-section, behind a list of keywords.
+    Index,
+    /// Into a comment, which the agent strips.
+    Comment,
+    /// Replaced by a pointer to a skill or document that already says it.
+    Restated,
+    /// The import on the first line becomes a pointer.
+    Pointer,
+    /// Values are merged into a settings file.
+    Settings,
+}
+
+#[derive(Clone)]
+pub struct Cut<'a> {
+    pub source: &'a Source<'a>,
+    /// Whole blocks, as from [`Source::content`].
+    pub lines: Range<usize>,
+    pub method: Method,
+    /// An absolute path: a file, or for an index a folder.
+    pub destination: Option<String>,
+    pub condition: Option<String>,
+    pub patterns: Vec<String>,
+}
+
+impl<'a> Cut<'a> {
+    pub fn new(source: &'a Source<'a>, range: Range<usize>, method: Method) -> Self {
+        Self { source, lines: source.content(range), method, destination: None, condition: None, patterns: Vec::new() }
+    }
+
+    pub fn section(&self) -> usize {
+        self.source.document.section_at(self.lines.start)
+    }
+
+    /// Fills in the defaults of what the method needs and nobody has chosen.
+    pub fn complete(&mut self, names: &mut Names) -> Result<(), Refusal> {
+        let (source, sections) = (self.source, [self.section()]);
+        if self.lines.is_empty() {
+            return Err(self.refusal("holds nothing to move"));
+        }
+        let documents = || Ok(destination::document_folder(source));
+        let name = || label::file_name(source, &sections);
+        let (folder, name, ending): (Result<String, Refusal>, String, &str) = match self.method {
+            Method::Document => (documents(), name(), ".md"),
+            Method::Index => (documents(), name(), ""),
+            Method::Examples => (documents(), examples::file_name(source), ".md"),
+            Method::Rule => (scoped_rule::folder(self), name(), ".md"),
+            Method::Skill => (skill::folder(self), skill::name(&name()), "/SKILL.md"),
+            Method::Comment | Method::Restated | Method::Pointer | Method::Settings => return Ok(()),
+        };
+        let folder = folder?;
+        self.destination.get_or_insert_with(|| names.free(source.project, &folder, &name, ending));
+        if matches!(self.method, Method::Document | Method::Skill) {
+            self.condition.get_or_insert_with(|| label::condition(source, &sections));
+        }
+        if self.method == Method::Rule && self.patterns.is_empty() {
+            self.patterns = scoped_rule::patterns(source, &self.lines);
+        }
+        Ok(())
+    }
+
+    pub(super) fn refusal(&self, why: &str) -> Refusal {
+        self.source.refusal(&self.lines, why)
+    }
+
+    /// The destination's real path, which must be a Markdown file other than the source.
+    pub(super) fn target(&self) -> Result<String, Refusal> {
+        let named = self.destination.as_deref().ok_or_else(|| self.refusal("has no destination"))?;
+        let real = self.source.project.files.real(named);
+        let is_markdown = self.method == Method::Index || path::extension(&real) == Some("md");
+        if !is_markdown || real == self.source.real || named.contains(|c: char| c == '`' || c.is_control()) {
+            return Err(self.refusal("needs another .md file, with a plain name, as its destination"));
+        }
+        Ok(real.to_string())
+    }
+
+    /// The condition, fit for the pointer's sentence.
+    pub(super) fn when(&self) -> String {
+        match self.condition.as_deref().filter(|words| !words.trim().is_empty()) {
+            Some(words) => self.source.phrases.condition(words),
+            None => label::condition(self.source, &[self.section()]),
+        }
+    }
+}
+
+/// The Change for completed cuts that share a method and a destination, in the order of their lines.
+pub fn change(cuts: &[Cut]) -> Result<Change, Refusal> {
+    let mut change = Change::default();
+    let Some(first) = cuts.first() else { return Ok(change) };
+    match first.method {
+        Method::Document => demote::to_document(cuts, &mut change)?,
+        Method::Rule => scoped_rule::build(cuts, &mut change)?,
+        Method::Skill => skill::build(cuts, &mut change)?,
+        Method::Examples => examples::build(cuts, &mut change)?,
+        Method::Index => cuts.iter().try_for_each(|cut| index::build(cut, &mut change))?,
+        Method::Comment => cuts.iter().try_for_each(|cut| comment::build(cut, &mut change))?,
+        Method::Restated | Method::Pointer | Method::Settings => return Err(first.refusal("is not a move")),
+    }
+    Ok(change)
+}

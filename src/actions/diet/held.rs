@@ -1,0 +1,105 @@
+//! The lines of a file that stay resident whatever moves around them.
+
+use super::Source;
+use super::vocabulary;
+use crate::document::{Document, StatementKind};
+use crate::protection::{self, Level};
+use crate::references::{self, ReferenceKind};
+use std::ops::Range;
+
+/// In a section about one of these, any prohibition may be about something that can't be undone.
+const OPERATIONS: [&str; 6] = ["release", "deployment", "migrations", "database", "ci", "pull-requests"];
+
+pub struct Held {
+    /// Whole lines, sorted and disjoint.
+    lines: Vec<Range<usize>>,
+    /// The statements that are held as rules, in order.
+    pub rules: Vec<usize>,
+    /// The statements that forbid something and are free to move, in order.
+    pub prohibitions: Vec<usize>,
+}
+
+impl Held {
+    pub(super) fn of(source: &Source) -> Self {
+        let document = &source.document;
+        let (mut lines, mut rules, mut prohibitions) = (Vec::new(), Vec::new(), Vec::new());
+        for rule in protection::rules(source.project, &source.real, document).iter() {
+            rules.push(rule.statement);
+            lines.extend(rule.support.iter().chain([&rule.lines]).cloned());
+        }
+        for restraint in protection::restraints(document) {
+            let section = document.statements()[restraint.statement].section;
+            if restraint.level == Level::Unsure || concerns_operation(source, section) {
+                rules.push(restraint.statement);
+                lines.extend(restraint.support.into_iter().chain([restraint.lines]));
+            } else {
+                prohibitions.push(restraint.statement);
+            }
+        }
+        rules.sort_unstable();
+        let references = references::in_entry(source.project, &source.context, source.index);
+        let orders = references.iter().filter(|reference| reference.kind == ReferenceKind::MandatoryPointer);
+        let orders = orders.filter_map(|order| document.statement_at(order.range.start));
+        let general = (0..document.statements().len()).filter(|statement| stays_by_its_words(document, *statement));
+        lines.extend(orders.chain(general).map(|statement| with_its_list(source, statement)));
+        let held = Self { lines: merged(lines), rules, prohibitions: Vec::new() };
+        prohibitions.retain(|statement| !references::overlaps(&held.lines, &document.statements()[*statement].range));
+        Self { prohibitions, ..held }
+    }
+
+    /// The held lines inside `range`.
+    pub fn within(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let first = self.lines.partition_point(|lines| lines.end <= range.start);
+        let overlapping = self.lines[first..].iter().take_while(move |lines| lines.start < range.end);
+        overlapping.map(move |lines| lines.start.max(range.start)..lines.end.min(range.end))
+    }
+}
+
+fn concerns_operation(source: &Source, section: usize) -> bool {
+    let mut enclosing = std::iter::successors(Some(section), |inner| source.document.sections()[*inner].parent);
+    enclosing.any(|section| source.heading(section).topic.is_some_and(|topic| OPERATIONS.contains(&topic.name)))
+}
+
+/// A mark of ours, or an obligation on all work.
+fn stays_by_its_words(document: &Document, statement: usize) -> bool {
+    let statement = &document.statements()[statement];
+    let words = &document[statement.range.clone()];
+    match statement.kind {
+        StatementKind::Comment => words.contains("context-diet"),
+        StatementKind::Paragraph | StatementKind::Item { .. } => {
+            let found = vocabulary::in_sentence(words);
+            found.has("universal") && (found.has("obligation") || found.opening.is_some())
+        }
+        _ => false,
+    }
+}
+
+/// A statement's block, and the list or code that it introduces.
+pub(super) fn with_its_list(source: &Source, statement: usize) -> Range<usize> {
+    let statements = source.document.statements();
+    let own = source.block(statement);
+    if !introduces(&source.document, statement) {
+        return own;
+    }
+    let belongs = |next: &usize| statements[*next].lead_in == Some(statement) || statements[*next].parent.is_some();
+    let last = (statement + 1..statements.len()).take_while(belongs).last();
+    own.start..last.map_or(own.end, |last| source.block(last).end)
+}
+
+pub(super) fn introduces(document: &Document, statement: usize) -> bool {
+    let statement = &document.statements()[statement];
+    let ends_in_colon = document[statement.range.clone()].trim_end_matches(['*', '_']).ends_with([':', '：']);
+    statement.kind == StatementKind::Paragraph && ends_in_colon
+}
+
+pub(super) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    ranges
+}
