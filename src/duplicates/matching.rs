@@ -178,7 +178,9 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
     let is_rule = either(&|each| judge::reading(each.text()).is_directive());
     let loosest = match footing {
         Footing::Apart => return false,
-        _ if verdict == Verdict::Contradiction => return (footing == Footing::Common && !(same_file && on_demand)) || !(same_file || on_demand),
+        _ if verdict == Verdict::Contradiction => {
+            return (footing == Footing::Common && !(same_file && on_demand)) || !(same_file || on_demand);
+        }
         // A procedure says a short thing again at each step where it matters.
         _ if same_file && on_demand && !same_section && (fewest_keys < 8 && footing != Footing::Common) => {
             return false;

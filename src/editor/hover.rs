@@ -122,7 +122,8 @@ fn heading(subject: &Subject, offset: usize) -> Option<Note> {
     text += ".";
     if total > cost.own {
         let (own, below) = (subject.figure(cost.own), subject.figure(cost.subtree - cost.own));
-        text += &format!(" Own text: {own}. Sub-sections: {below}. Imports: {}.", subject.figure(cost.subtree_imported));
+        text +=
+            &format!(" Own text: {own}. Sub-sections: {below}. Imports: {}.", subject.figure(cost.subtree_imported));
     }
     Some((section.heading.clone(), "Section", text))
 }

@@ -37,10 +37,16 @@ impl<'a> Explainer<'a> {
         let text = &old.document[statement_range(&old.document, rule.statement)];
         let now = self.current.files.read(&old.real).ok();
         let found = now.as_ref().and_then(|document| find(document, text));
+        if let (Some(document), Some(range)) = (&now, &found)
+            && document.comments().iter().any(|comment| comment.contains(&range.start))
+        {
+            return here("is commented out", range.clone());
+        }
         let Some((_, new)) = entry_for(self.after, &old.real) else {
             return self.moved(old, text).or_else(|| self.broken_import(entry)).unwrap_or_else(|| {
                 let skipped = self.after.skipped.iter().find(|skipped| skipped.path == old.path);
                 match (skipped, &now) {
+                    (_, Some(_)) if found.is_none() => here("was deleted", 0..0),
                     (Some(skipped), _) => {
                         here(&format!("is in a file that is skipped ({})", skipped.reason), found.unwrap_or(0..0))
                     }
@@ -134,9 +140,7 @@ fn find(document: &Document, text: &str) -> Option<Range<usize>> {
 /// Why text that is at `range` of `new` doesn't arrive as it did from `old`.
 fn cause_in_place(old: &Entry, new: &Entry, range: &Range<usize>) -> Option<String> {
     let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
-    if new.document.comments().iter().any(|comment| comment.contains(&range.start)) {
-        Some("is commented out".to_owned())
-    } else if let Some(loss) = new.sent.losses.iter().find(|loss| overlaps(&loss.range)) {
+    if let Some(loss) = new.sent.losses.iter().find(|loss| overlaps(&loss.range)) {
         Some(format!("is cut off by {}", loss.detail))
     } else if !loads_in_time(old, new) {
         Some(

@@ -1,9 +1,9 @@
 //! What a rule demands, apart from its wording: enough to tell a rewording from a change.
 
 use super::detect::Judged;
-use super::hazard::Sentence;
 use super::lexicon::{self, *};
 use super::reading::{Finding, Verdict};
+use super::sentence::Sentence;
 use super::{Force, extent, units};
 use crate::document::{Document, StatementKind};
 use crate::memo;
@@ -43,8 +43,10 @@ pub struct Gist {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Demand {
     force: Force,
-    /// Its words, split where it says "or", "and" or has a comma.
+    /// Its words, split at commas and where it says "or" or "and".
     parts: Vec<Words>,
+    /// The parts that form a list, such as "main, release or a tag".
+    listed: Range<usize>,
 }
 
 impl Demand {
@@ -56,22 +58,23 @@ impl Demand {
         self.keeps_part_of(old) && self.words().is_superset(&old.words())
     }
 
-    /// Whether this binds as strongly as `old`, and adds to it only further things to a list, never a condition.
+    /// Whether this binds as strongly as `old`, and adds to it only further things in a list, never a condition.
     pub fn keeps_part_of(&self, old: &Self) -> bool {
         let known = old.words();
-        let shares_start =
-            old.parts.first().is_some_and(|start| self.parts.iter().any(|part| !part.is_disjoint(start)));
-        let lists_more = self.parts.len() > 1
-            && !self.parts.iter().flatten().any(|word| *word == CONDITION && !known.contains(word));
+        let list = &self.parts[self.listed.clone()];
+        // In "never delete a or b", the verb shares a part with a, and still applies to b.
+        let lists_known = list.iter().any(|part| !part.is_empty() && part.is_subset(&known));
+        let is_further_thing = |index: usize, part: &Words| {
+            self.listed.contains(&index)
+                && !part.contains(&CONDITION)
+                && (part.is_disjoint(&known) || lists_known && index == self.listed.start)
+        };
         self.force >= old.force
-            && shares_start
-            && self.parts.iter().enumerate().all(|(index, part)| {
-                part.is_subset(&known)
-                    || lists_more
-                        && (part.is_disjoint(&known)
-                            || index == 0
-                                && self.parts[1..].iter().any(|later| !later.is_empty() && later.is_subset(&known)))
-            })
+            && self
+                .parts
+                .iter()
+                .enumerate()
+                .all(|(index, part)| part.is_subset(&known) || is_further_thing(index, part))
     }
 }
 
@@ -115,7 +118,7 @@ impl Gist {
         for terms in
             terms.split_inclusive(|term| term.is(PERIOD | PAUSE | TURN | EXCEPT) && !(term.is(EXCEPT) && term.is(NEED)))
         {
-            let (clause, last) = (Sentence { terms, script }, &terms[terms.len() - 1]);
+            let (clause, last) = (Sentence::new(text, terms, script), &terms[terms.len() - 1]);
             let range = std::mem::replace(&mut start, last.range.end)..last.range.start;
             let holds = |part: &Option<Range<usize>>| part.as_ref().is_some_and(|part| range.contains(&part.start));
             let is_inherited = starts_bound && range.start == 0 && finding.is_some_and(|finding| finding.cue.is_none());
@@ -124,7 +127,7 @@ impl Gist {
             if binds {
                 let above = finding.map(|finding| finding.force).filter(|_| is_inherited);
                 let mut demand = demand(text, clause, range.clone(), above);
-                if clause.has(PRONOUN) || !clause.latin() && !clause.has(OBJECT) {
+                if clause.has(PRONOUN) || !clause.is_latin() && !clause.has(OBJECT) {
                     demand.parts[0].extend(named_things(&text[previous.clone()]));
                 }
                 self.demands.push(demand);
@@ -148,18 +151,27 @@ fn demand(text: &str, clause: Sentence, mut range: Range<usize>, inherited: Opti
     // What follows a ban after a comma is the remedy, unless it limits the ban.
     if let Some(end) =
         ban.map(|ban| ban.scope.end).filter(|end| clause.terms.get(*end).is_some_and(|term| term.is(COMMA)))
-        && clause.find(end..clause.terms.len(), EXCEPT | NEED | IF | GATE | ONLY | BEFORE).is_none()
+        && !clause.any(end..clause.terms.len(), EXCEPT | NEED | IF | GATE | ONLY | BEFORE)
+        && clause.any(end..clause.terms.len(), VERB | DIRECT | TURN | MUST | LIGHT)
     {
         range.end = clause.terms[end].range.start;
     }
     let asks = if force == Force::Consent { GATE | CONSENT | NEED | BEFORE | ONLY | HUMAN | IF | EXCEPT } else { 0 };
     let mut parts = vec![Words::new()];
-    let mut from = range.start;
-    for term in clause.terms.iter().take_while(|term| term.range.end <= range.end) {
+    let (mut from, mut listed) = (range.start, 0..0);
+    for (at, term) in clause.terms.iter().enumerate().take_while(|(_, term)| term.range.end <= range.end) {
+        // Approval after merging is no approval.
+        let is_late = text[term.range.clone()].eq_ignore_ascii_case("after")
+            && clause.terms.get(at + 1).is_some_and(|next| next.is(VERB | GRAVE) && next.form == Form::Ing);
+        if term.is(NEGATION) && clause.script != Script::Kana && listed.is_empty() {
+            listed = parts.len() - 1..parts.len() - 1;
+        }
         let splits = term.is(COMMA | OR | AND);
         let is_condition = term.is(IF) && !term.is(asks);
-        let is_silent = term.is(NEGATION | AGENT | MUST | CAUTION | asks) && !term.is(VERB | GRAVE);
-        let synonym = (!clause.latin()).then(|| synonym(&text[term.range.clone()])).flatten();
+        let is_emphasis = term.is(LIGHT) && text[term.range.clone()].contains(' ');
+        let is_silent =
+            (is_emphasis || term.is(NEGATION | AGENT | MUST | CAUTION | asks)) && !term.is(VERB | GRAVE) && !is_late;
+        let synonym = (!clause.is_latin()).then(|| synonym(&text[term.range.clone()])).flatten();
         if splits || is_condition || is_silent || synonym.is_some() {
             let part = parts.last_mut().expect("there is always one part");
             part.extend(words_of(&text[from..term.range.start]));
@@ -168,10 +180,13 @@ fn demand(text: &str, clause: Sentence, mut range: Range<usize>, inherited: Opti
             if splits && !part.is_empty() {
                 parts.push(Words::new());
             }
+            if term.is(OR | AND) {
+                listed.end = parts.len();
+            }
         }
     }
     parts.last_mut().expect("there is always one part").extend(words_of(&text[from..range.end]));
-    Demand { force, parts }
+    Demand { force, parts, listed }
 }
 
 /// The verbs of a heading or lead-in such as "Never commit:".
@@ -195,9 +210,10 @@ fn synonym(word: &str) -> Option<u64> {
 pub fn words_of(text: &str) -> Words {
     let (mut words, mut follows_name) = (Words::new(), false);
     units::for_each(text, |unit| {
-        let word = text[unit.start as usize..unit.end as usize].to_lowercase();
+        let written = &text[unit.start as usize..unit.end as usize];
+        let is_flag = written.len() == 1 && text[..unit.start as usize].ends_with('-');
+        let word = if is_flag { written.to_owned() } else { written.to_lowercase() };
         let is_in = |list: &str| list.split(' ').any(|known| known == word);
-        let is_flag = text[..unit.start as usize].ends_with('-');
         let is_filler = word.starts_with(|c| ('ぁ'..='ゖ').contains(&c))
             || is_in(FILLERS) && !is_flag
             || follows_name && is_in(KINDS);

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 /// A set of roles.
-pub type Roles = u64;
+pub type Roles = u128;
 
 macro_rules! roles {
     ($($name:ident $header:literal)*) => {
@@ -22,24 +22,27 @@ macro_rules! roles {
 }
 
 roles! {
-    BAN "ban" DO_NOT "do-not" DOES_NOT "does-not" NO "no" BANNED "banned" NOT_FINAL "not-final"
-    AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" BEFORE "before" ONLY "only"
+    BAN "ban" DO_NOT "do-not" DOES_NOT "does-not" REFUSE "refuse" NO "no" BANNED "banned" NOT_FINAL "not-final"
+    AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" WITHOUT "without" LEAVE "leave" DIRECT "direct" FUTURE "future" BEFORE "before" ONLY "only"
     READ_ONLY "read-only" MUST "must" CHECK "check" BACKUP "backup" VAULT "vault"
     KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse"
     LIGHT "light" AND "and" OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject"
     PRONOUN "pronoun" FOLLOWING "following" EXCEPT "except" HUMAN "human"
     GRAVE "grave" FINAL "final" ACT "act" ERASE "erase" EXPOSE "expose" CHANGE "change" RUN "run"
     COMMIT "commit" SEND "send" STOP "stop"
-    SECRET "secret" MAYBE_SECRET "maybe-secret" LIVE "live" PRODUCTION "production" DATA "data"
+    SECRET "secret" MAYBE_SECRET "maybe-secret" GUARDED "guarded" PRODUCTION "production" DATA "data"
     STORE "store" BRANCH "branch" AUDIENCE "audience" ACCESS "access" MONEY "money"
-    PROCESS "process" HARMLESS "harmless" PLAIN "plain"
+    PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative" PLAIN "plain"
     PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open" CLOSE "close" CELL "cell"
 }
 
-pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | NO | BANNED | NOT_FINAL;
+pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | REFUSE | NO | BANNED | NOT_FINAL;
+/// Whatever can make a sentence bind.
+pub const CUE: Roles =
+    NEGATION | AVOID | GATE | CONSENT | BEFORE | ONLY | READ_ONLY | BACKUP | VAULT | KEEP_OUT | CAUTION | LEAVE;
 pub const VERB: Roles = ACT | ERASE | EXPOSE | CHANGE | RUN | COMMIT | SEND | STOP;
 pub const OBJECT: Roles =
-    SECRET | MAYBE_SECRET | LIVE | PRODUCTION | DATA | STORE | BRANCH | AUDIENCE | ACCESS | MONEY | PROCESS;
+    SECRET | MAYBE_SECRET | GUARDED | PRODUCTION | DATA | STORE | BRANCH | AUDIENCE | ACCESS | MONEY | PROCESS;
 pub const PUNCTUATION: Roles = PERIOD | PAUSE | COMMA | COLON | OPEN | CLOSE | CELL;
 /// What a word can still mean inside a code span: `--no-verify` forbids nothing.
 const IN_CODE: Roles = GRAVE | VERB | OBJECT | HARMLESS | LIGHT | VAULT | BACKUP | PLAIN;
@@ -113,6 +116,11 @@ impl Table {
         let (choices, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
         for choice in choices.split('|') {
             for_each_form(choice, |word, form| {
+                if matches!(form, Form::Ing | Form::Ed)
+                    && meaning.roles & (OBJECT | HARMLESS | FIGURATIVE | HUMAN | AGENT) != 0
+                {
+                    return;
+                }
                 let mut key = key;
                 units::for_each(word, |unit| {
                     if key != 0 {

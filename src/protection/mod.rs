@@ -1,17 +1,16 @@
 //! Irreversible rules: those whose violation can't be undone.
 //!
-//! `units` and `lexicon` turn text into listed terms; `hazard` and `force` read one sentence; `reading` judges one
+//! `units` and `lexicon` turn text into listed terms; `sentence` reads one sentence; `reading` judges one
 //! statement; `detect` adds what stands above it; `extent` and `marks` make a [`Rule`] of the result.
 
 mod detect;
 mod extent;
-mod force;
 pub mod gist;
-mod hazard;
 mod lexicon;
 mod listing;
 mod marks;
 mod reading;
+mod sentence;
 mod units;
 
 pub use listing::{ListedRule, RuleList};

@@ -1,8 +1,7 @@
 //! Judges one statement's text, under the force that it inherits from what stands above it.
 
-use super::force::Restraint;
-use super::hazard::{Hazard, Sentence};
 use super::lexicon::{self, *};
+use super::sentence::{Hazard, Restraint, Sentence};
 use super::{Category, Force};
 use std::ops::Range;
 
@@ -78,97 +77,39 @@ pub struct Frame {
 }
 
 /// A text, split into the phrases that the word lists know.
-pub struct Reading {
+pub struct Reading<'a> {
+    text: &'a str,
     terms: Vec<Term>,
     script: Script,
 }
 
-impl Reading {
-    pub fn new(text: &str) -> Self {
+impl<'a> Reading<'a> {
+    pub fn new(text: &'a str) -> Self {
         let script = lexicon::script(text);
-        Reading { terms: lexicon::terms(text, script), script }
+        Reading { text, terms: lexicon::terms(text, script), script }
     }
 
     fn sentences(&self) -> impl DoubleEndedIterator<Item = Sentence<'_>> {
         let sentences = self.terms.split_inclusive(|term| term.is(PERIOD));
         sentences
             .filter(|terms| terms.len() > 1 || terms[0].gap > 0)
-            .map(|terms| Sentence { terms, script: self.script })
+            .map(|terms| Sentence::new(self.text, terms, self.script))
     }
 
     pub fn verdict(&self, frame: Frame) -> Verdict {
-        if let Some(finding) =
-            self.own_finding().or_else(|| self.explained_finding(frame)).or_else(|| self.inherited_finding(frame))
-        {
-            return Verdict::Protected(finding);
+        if frame.force.is_none() && !self.terms.iter().any(|term| term.is(CUE)) {
+            return Verdict::Free;
         }
-        let mut verdict = Verdict::Free;
-        for sentence in self.sentences() {
-            let operation =
-                GRAVE | FINAL | ACT | ERASE | RUN | STOP | SEND | SECRET | LIVE | PRODUCTION | MONEY | ACCESS;
-            let restrains = |range: Range<usize>| {
-                range.into_iter().any(|at| {
-                    let term = &sentence.terms[at];
-                    (term.is(operation) || term.is(CHANGE | COMMIT) && sentence.has(DATA | STORE))
-                        && !sentence.is_harmless(at)
-                })
-            };
-            let whole = (sentence.gate().is_some() || frame.force.is_some()).then(|| sentence.all());
-            for scope in sentence.bans().map(|ban| ban.scope).chain(whole) {
-                if restrains(scope) {
-                    return Verdict::Unsure;
-                }
-                verdict = Verdict::Prohibition;
-            }
-        }
-        verdict
-    }
-
-    fn own_finding(&self) -> Option<Finding> {
-        self.sentences().find_map(|sentence| {
+        let sentences: Vec<Sentence> = self.sentences().collect();
+        let own = sentences.iter().find_map(|&sentence| {
             let Restraint { force, cue, hazard } = sentence.restraint()?;
             Some(finding(force, Some(&sentence.terms[cue]), sentence, hazard))
-        })
-    }
-
-    /// A restraint whose harm is told beside it: "Never run `reset.sh`. It wipes the database."
-    fn explained_finding(&self, frame: Frame) -> Option<Finding> {
-        let sentences: Vec<Sentence> = self.sentences().collect();
-        sentences.iter().enumerate().find_map(|(index, &sentence)| {
-            let mut near = sentences[index.saturating_sub(1)..sentences.len().min(index + 2)].iter().copied();
-            let ban = sentence.bans().find(|ban| is_vague(sentence, ban.scope.clone()));
-            let gate = || sentence.gate().filter(|_| is_vague(sentence, sentence.all()));
-            let Some((force, cue)) =
-                ban.map(|ban| (Force::Ban, ban.cue)).or_else(|| gate().map(|cue| (Force::Consent, cue)))
-            else {
-                let cue = sentence.bans().next().map(|ban| ban.cue).or_else(|| sentence.gate())?;
-                let (other, action) = near.find_map(|other| Some((other, other.find(other.all(), FINAL)?)))?;
-                let hazard = other.harm().unwrap_or(Hazard { category: Category::Other, action, object: None });
-                return Some(finding(Force::Ban, Some(&sentence.terms[cue]), other, hazard));
-            };
-            let cue = &sentence.terms[cue];
-            let told = near.find_map(|other| Some(finding(force, Some(cue), other, other.harm()?)));
-            told.or_else(|| {
-                let category = frame.topic.filter(|_| force == Force::Consent || sentence.has(PRONOUN | RUN))?;
-                Some(Finding { category, force, cue: Some(cue.range.clone()), action: None, object: None })
-            })
-        })
-    }
-
-    fn inherited_finding(&self, frame: Frame) -> Option<Finding> {
-        let force = frame.force?;
-        let first = self.sentences().next()?;
-        if first.terms[0].is(PERMIT) && first.terms[0].gap == 0 && frame.covers.is_none() {
-            return None;
+        });
+        let explained = || (0..sentences.len()).find_map(|index| explained(&sentences, index, frame));
+        match own.or_else(explained).or_else(|| inherited(*sentences.first()?, frame)) {
+            Some(finding) => Verdict::Protected(finding),
+            None => sentences.iter().map(|sentence| lesser_verdict(*sentence, frame)).fold(Verdict::Free, Verdict::or),
         }
-        // What follows a dash or "instead" is the remedy, and a ban of its own has been judged already.
-        let subject = 0..first.find(first.all(), PAUSE | TURN).unwrap_or(first.terms.len());
-        let named = first.hazard(subject.clone(), subject.clone()).or_else(|| first.guarded_object(subject.clone()));
-        let hazard = named
-            .or_else(|| first.pair(frame.verbs, subject.clone(), None, false))
-            .or_else(|| first.harm().filter(|_| first.terms[0].in_code || first.has(FINAL | GRAVE)));
-        let listed = || Some(Finding { category: frame.covers?, force, cue: None, action: None, object: None });
-        hazard.map(|hazard| finding(force, None, first, hazard)).or_else(listed)
     }
 
     pub fn opens_with_exception(&self) -> bool {
@@ -178,44 +119,118 @@ impl Reading {
     /// What this text passes down.
     pub fn frame(&self, opening: Opening) -> Frame {
         let Some(last) = self.sentences().next_back() else { return Frame::default() };
-        let topic = last.hazard(last.all(), last.all()).or_else(|| last.guarded_object(last.all()));
+        let is_short = self.sentences().nth(1).is_none() && last.terms.len() as u32 + last.unlisted(last.all()) <= 9;
+        let is_title = opening == Opening::Heading || is_short && !last.has(PRONOUN);
+        let topic =
+            is_short.then(|| last.hazard(last.all())).flatten().filter(|hazard| hazard.category != Category::History);
         let mut frame = Frame { topic: topic.map(|hazard| hazard.category), ..Frame::default() };
-        let ban = last.bans().last().map(|ban| (Force::Ban, ban.cue, ban.scope));
         let restraint = last.restraint();
-        let bound = ban.or_else(|| last.gate().map(|cue| (Force::Consent, cue, last.all()))).or_else(|| {
-            let danger = last
-                .find(last.all(), GRAVE | FINAL)
-                .filter(|&at| last.terms[at].category.is_none_or(|category| category == Category::Other));
+        let ban = last.bans().last().map(|ban| (Force::Ban, ban.cue, ban.scope));
+        let warning = || {
+            let warns = |term: &Term| {
+                term.is(AVOID | FINAL) && is_short || term.is(GRAVE) && term.category == Some(Category::Other)
+            };
             let before = last.find(last.all(), BEFORE).filter(|_| restraint.is_some());
-            before.or(danger).map(|cue| (Force::Safeguard, cue, last.all()))
-        });
-        let Some((force, cue, scope)) = bound else {
+            before.or_else(|| last.terms.iter().position(warns)).map(|cue| (Force::Safeguard, cue, last.all()))
+        };
+        let Some((force, cue, scope)) =
+            ban.or_else(|| last.gate().map(|cue| (Force::Consent, cue, last.all()))).or_else(warning)
+        else {
             frame.permits = last.has(PERMIT);
             return frame;
         };
-        let turns = last.find(cue..last.terms.len(), TURN | PERMIT | PAUSE).is_some() && last.script != Script::Kana;
-        let waits = !scope.clone().any(|at| last.terms[at].is(OBJECT | HARMLESS | GRAVE))
-            && scope.clone().chain([scope.end]).all(|at| last.terms.get(at).is_none_or(|term| term.gap <= 2));
-        let is_label = last.terms[cue].is(BANNED | GATE | CONSENT | GRAVE | FINAL) && restraint.is_none();
-        let points_on = last.has(FOLLOWING);
-        let is_short = self.terms.iter().map(|term| term.gap + 1).sum::<u32>() <= 8 && !last.has(PRONOUN);
-        let stands_alone =
-            opening == Opening::Heading || is_short && self.terms.iter().filter(|term| term.is(PERIOD)).count() == 1;
-        if !turns && (opening == Opening::Colon || points_on || stands_alone && (waits || is_label)) {
+        let is_aside = last.any(cue..last.terms.len(), CLOSE)
+            && last.any(0..cue, OPEN)
+            && !last.terms[cue].is(GATE | CONSENT)
+            && last.unlisted(scope.clone()) > 0;
+        let turns = last.any(cue..last.terms.len(), TURN | PERMIT | PAUSE)
+            && last.script != Script::Kana
+            && !last.terms[cue].is(BANNED);
+        let lacks_object = !last.any(scope.clone(), OBJECT | HARMLESS | GRAVE) && last.unlisted(scope.clone()) <= 2;
+        let is_label = last.terms[cue].is(BANNED | GATE | CONSENT | GRAVE | FINAL | AVOID) && restraint.is_none();
+        let introduces = opening == Opening::Colon
+            || last.has(FOLLOWING) && last.terms.len() <= 16
+            || is_title && (lacks_object || is_label);
+        if introduces && !turns && !is_aside {
             frame.force = Some(force);
-            frame.verbs = scope.map(|at| last.terms[at].roles & VERB).fold(0, |all, roles| all | roles);
-            frame.covers = restraint.map(|restraint| restraint.hazard.category);
+            let verbs =
+                scope.filter(|_| !last.has(RUN) && force != Force::Safeguard).map(|at| last.terms[at].roles & VERB);
+            frame.verbs = verbs.fold(0, |all, roles| all | roles);
+            frame.covers = restraint
+                .filter(|restraint| !last.terms[restraint.hazard.action].is(COMMIT) || force == Force::Ban)
+                .map(|restraint| restraint.hazard.category);
         }
         frame
     }
 }
 
-/// Whether a restraint leaves the harm unsaid: it names only a command, or "it".
-fn is_vague(sentence: Sentence, scope: Range<usize>) -> bool {
-    let names = |roles| sentence.find(scope.clone(), roles).is_some();
-    let unlisted: u32 =
-        scope.clone().chain([scope.end]).filter_map(|at| sentence.terms.get(at)).map(|term| term.gap).sum();
-    !names(HARMLESS) && (names(RUN | PRONOUN | ERASE | COMMIT | CHANGE | EXPOSE) || unlisted <= 3) || names(RUN)
+/// A restraint whose harm is told beside it, or by the heading: "Never run `reset.sh`. It wipes the database."
+fn explained(sentences: &[Sentence], index: usize, frame: Frame) -> Option<Finding> {
+    let sentence = sentences[index];
+    let near = &sentences[index.saturating_sub(1)..sentences.len().min(index + 2)];
+    let bans = sentence.bans().map(|ban| (Force::Ban, ban.cue, ban.scope));
+    let mut restraints = bans.chain(sentence.gate().map(|cue| (Force::Consent, cue, sentence.all()))).take(4);
+    restraints.find_map(|(force, cue, scope)| {
+        let cue = &sentence.terms[cue];
+        let names = |roles| sentence.any(scope.clone(), roles);
+        let unlisted = sentence.unlisted(scope.clone());
+        let names_command = sentence.names_code(scope.clone()) && unlisted <= 6 && !names(HARMLESS & !RUN)
+            || names(RUN) && unlisted <= 6;
+        let refers_back = !names(HARMLESS) && (unlisted <= 1 || names(PRONOUN) && unlisted <= 3) && !cue.is(NO);
+        let told = |other: &Sentence| {
+            let secret = || other.guarded_object(other.all()).filter(|_| refers_back && names(VERB));
+            let is_final =
+                other.has(FINAL) || other.has(GRAVE) && force == Force::Ban && names(VERB) && !names(HARMLESS);
+            let hazard = (names_command || refers_back || is_final).then(|| other.harm().or_else(secret))??;
+            Some(finding(force, Some(cue), *other, hazard))
+        };
+        near.iter().find_map(told).or_else(|| {
+            let category = frame.topic.filter(|_| {
+                force == Force::Consent && !names(HARMLESS) && cue.is(GATE | CONSENT)
+                    || refers_back && names(PRONOUN | RUN)
+            })?;
+            Some(Finding { category, force, cue: Some(cue.range.clone()), action: None, object: None })
+        })
+    })
+}
+
+/// An operation that is only named, under a frame that restrains it.
+fn inherited(first: Sentence, frame: Frame) -> Option<Finding> {
+    let force = frame.force?;
+    if first.terms[0].is(PERMIT) && first.terms[0].gap == 0 && frame.covers.is_none() {
+        return None;
+    }
+    // What follows a dash or "instead" is the remedy, and a ban of its own has been judged already.
+    let subject = 0..first.find(first.all(), PAUSE | TURN).unwrap_or(first.terms.len());
+    let is_named =
+        |hazard: &Hazard| first.terms[hazard.action].is(GRAVE | SECRET) || first.unlisted(0..hazard.action) <= 4;
+    let operation = || {
+        let named = first.hazard(subject.clone()).or_else(|| first.guarded_object(subject.clone())).filter(is_named);
+        named.or_else(|| first.harm().filter(|_| first.names_code(0..1) || first.has(FINAL | GRAVE)))
+    };
+    // Under "Never edit:", an item is a thing, not an operation.
+    let hazard = match frame.verbs & !RUN {
+        0 => operation(),
+        verbs => first
+            .pair(verbs, subject.clone(), None, false)
+            .filter(|hazard| !first.terms[hazard.action].is(STORE) || first.unlisted(subject.clone()) == 0),
+    };
+    let listed = || Some(Finding { category: frame.covers?, force, cue: None, action: None, object: None });
+    hazard.map(|hazard| finding(force, None, first, hazard)).or_else(listed)
+}
+
+/// For a sentence that is not protected.
+fn lesser_verdict(sentence: Sentence, frame: Frame) -> Verdict {
+    const OPERATION: Roles =
+        GRAVE | FINAL | ACT | ERASE | RUN | STOP | SEND | SECRET | GUARDED | PRODUCTION | MONEY | ACCESS;
+    let is_operation = |at: usize| {
+        let term = &sentence.terms[at];
+        (term.is(OPERATION) || term.is(CHANGE | COMMIT) && sentence.has(DATA | STORE)) && !sentence.is_harmless(at)
+    };
+    let whole = (sentence.gate().is_some() || frame.force.is_some()).then(|| sentence.all());
+    let verdict =
+        |mut scope: Range<usize>| if scope.any(is_operation) { Verdict::Unsure } else { Verdict::Prohibition };
+    sentence.bans().map(|ban| ban.scope).chain(whole).map(verdict).fold(Verdict::Free, Verdict::or)
 }
 
 fn finding(force: Force, cue: Option<&Term>, sentence: Sentence, hazard: Hazard) -> Finding {

@@ -1,6 +1,6 @@
 //! Splits Markdown into the units that phrases are made of: Latin words, CJK characters and marks.
 
-use super::lexicon::{CELL, CLOSE, COLON, COMMA, OPEN, OR, PAUSE, PERIOD, Roles};
+use super::lexicon::{AVOID, CELL, CLOSE, COLON, COMMA, MONEY, OPEN, OR, PAUSE, PERIOD, Roles};
 
 #[derive(Clone, Copy)]
 pub struct Unit {
@@ -79,6 +79,10 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                     at += text[at..].find("~~").map_or(0, |end| end + 2);
                     continue;
                 }
+                '<' if !in_code && text[at..].starts_with("!--") => {
+                    at += text[at..].find("-->").map_or(text.len() - at, |end| end + 3);
+                    continue;
+                }
                 ']' if next == '(' => {
                     at += text[at..]
                         .find([')', ' ', '\n', '['])
@@ -105,6 +109,9 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                 '(' => OPEN,
                 ')' => CLOSE,
                 '|' => CELL,
+                '$' | '€' | '£' | '¥' | '￥' if next.is_ascii_digit() => MONEY,
+                // As in "`trash` > `rm`".
+                '>' if text[..start].ends_with("` ") => AVOID,
                 '/' | '&' | '・' | '\u{2600}'..='\u{27bf}' | '\u{1f600}'..='\u{1f6ff}' => 0,
                 _ if c.is_alphabetic() => 0,
                 _ => continue,

@@ -66,12 +66,21 @@ fn replaces((own, own_reading): (&[Term], &Reading), (other, other_reading): (&[
         let is_taken = |slot: &[Term]| slot.iter().any(|term| term.class.is_key() || is_one_word);
         // The word replaced may turn up elsewhere: "commit messages" against "PR messages ... commit".
         let is_inner = left != 0 && right != 0 && is_one_word;
-        slots.any(|slot| is_taken(slot) && (slot.iter().all(is_spare) || (is_inner && slot.len() == 1 && slot[0].class.is_key() && !is_beside(own, slot[0].meaning, [left, right]))))
+        slots.any(|slot| {
+            is_taken(slot)
+                && (slot.iter().all(is_spare)
+                    || (is_inner
+                        && slot.len() == 1
+                        && slot[0].class.is_key()
+                        && !is_beside(own, slot[0].meaning, [left, right])))
+        })
     })
 }
 
 fn is_beside(terms: &[Term], meaning: u32, neighbours: [u32; 2]) -> bool {
-    terms.windows(2).any(|pair| [0, 1].iter().any(|side| pair[*side].meaning == meaning && neighbours.contains(&pair[1 - side].meaning)))
+    terms.windows(2).any(|pair| {
+        [0, 1].iter().any(|side| pair[*side].meaning == meaning && neighbours.contains(&pair[1 - side].meaning))
+    })
 }
 
 /// Whether one reads "x link y" where the other reads "y link x", the link being more than "and".

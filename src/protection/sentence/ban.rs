@@ -1,0 +1,193 @@
+//! Negations that forbid, as opposed to describe, and how far each reaches.
+
+use super::{Hazard, Previous, Sentence};
+use crate::protection::lexicon::*;
+use std::ops::Range;
+
+/// A ban, and the terms that it covers.
+pub struct Ban {
+    pub cue: usize,
+    pub scope: Range<usize>,
+}
+
+impl Sentence<'_> {
+    pub fn bans(&self) -> impl Iterator<Item = Ban> {
+        self.each(NEGATION).filter_map(|cue| Some(Ban { cue, scope: self.scope(cue)? }))
+    }
+
+    pub(super) fn banned_hazard(&self) -> Option<(usize, Hazard)> {
+        self.bans().find_map(|ban| Some((ban.cue, self.hazard_under(&ban)?)))
+    }
+
+    fn hazard_under(&self, Ban { cue, scope }: &Ban) -> Option<Hazard> {
+        // In "don't add logs when deploying", deploying is not what is banned.
+        let verbs = scope.start
+            ..self
+                .find(*cue.max(&scope.start)..scope.end, if self.is_latin() { IF | WITHOUT } else { 0 })
+                .unwrap_or(scope.end);
+        let objects = self.before(*cue, PERIOD).start.min(scope.start)..scope.end.max(*cue);
+        let about_subject = || {
+            // "Force pushes are never fine", "Secrets must not be bound to a URL".
+            let subject = self.before(*cue, PERIOD | PAUSE | COMMA | TURN | IF | PERMIT);
+            let is_predicate = self.terms[*cue].is(BAN | BANNED)
+                && (self.is_latin() || scope.len() <= 3 || self.any(scope.clone(), EXPOSE));
+            let grave = self.find(subject.clone(), GRAVE).and_then(|at| self.named(at));
+            grave
+                .or_else(|| self.guarded_object(subject))
+                .filter(|_| is_predicate && !self.any(scope.clone(), HARMLESS))
+        };
+        let found = self.hazard_with(verbs.clone(), objects).filter(|hazard| !self.tells_a_fact(*cue, hazard));
+        found
+            .or_else(|| self.guarded_object(scope.clone()))
+            .or_else(|| self.final_step(scope.clone()))
+            .or_else(|| self.gated_commit(verbs.clone()))
+            .or_else(|| self.sensitive_object(verbs).filter(|_| !self.terms[*cue].is(NO | REFUSE)))
+            .or_else(about_subject)
+            .or_else(|| self.noun_under(*cue))
+    }
+
+    /// "No Friday deploys".
+    fn noun_under(&self, cue: usize) -> Option<Hazard> {
+        let is_noun =
+            self.terms[cue].is(NO) && self.terms.get(cue + 1).is_some_and(|next| next.is(ACT) && next.form == Form::S);
+        is_noun.then(|| self.named(cue + 1))?
+    }
+
+    /// "Existing values are never overwritten."
+    fn tells_a_fact(&self, cue: usize, hazard: &Hazard) -> bool {
+        let action = &self.terms[hazard.action];
+        let follows_be = cue > 0 && self.terms[cue].gap == 0 && self.terms[cue - 1].is(LIGHT);
+        follows_be && action.is(ERASE) && hazard.object.is_none() && self.any(self.before(cue, PUNCTUATION), HARMLESS)
+    }
+
+    /// What the negation at `cue` forbids; nothing if it describes, or says "don't forget".
+    fn scope(&self, cue: usize) -> Option<Range<usize>> {
+        let term = &self.terms[cue];
+        let ends_clause = self.touches(cue, PUNCTUATION);
+        let opens_list = self.touches(cue, COLON | COMMA) && !self.touches(cue, OR);
+        if self.script == Script::Kana && term.is(BANNED | NOT_FINAL) {
+            return self.japanese_scope(cue);
+        }
+        let (behind, previous) = (self.before(cue, PERIOD | PERMIT), self.previous(cue));
+        let ahead = self.ahead(cue + usize::from(opens_list));
+        if term.is(BANNED) {
+            let is_sign = !self.written(cue).starts_with(char::is_alphabetic);
+            let follows_subject = ends_clause || self.is_latin() && !is_sign && previous != Previous::Nothing;
+            return Some(if follows_subject { behind.start } else { ahead.start }..ahead.end);
+        }
+        if self.touches(cue, REVERSE) {
+            return None;
+        }
+        if ends_clause && !opens_list {
+            // "Force push: never."
+            let trails = previous.is(COLON | PAUSE | CELL) && !term.is(NO) || !self.is_latin() && term.is(BAN);
+            return if trails { Some(behind) } else { term.is(BAN | DO_NOT).then_some(cue..cue) };
+        }
+        let commands = match term.roles {
+            _ if term.is(BAN) => {
+                let is_third_person = self.is_latin()
+                    && (term.form == Form::S || self.touches(cue, VERB | GRAVE) && self.terms[cue + 1].form == Form::S);
+                !is_third_person || previous.is_nothing_or(AGENT | SECRET | MAYBE_SECRET | GUARDED | PUNCTUATION)
+            }
+            _ if term.is(NO) => self.is_terse_ban(cue, ahead.clone()),
+            _ if self.is_in_condition(cue) => false,
+            _ if term.is(DO_NOT) => previous.is(AGENT) || !self.has_subject(cue),
+            _ => {
+                previous.is(AGENT) && self.previous(cue - 1).is_nothing_or(PUNCTUATION)
+                    || term.is(REFUSE) && previous.is_nothing_or(PUNCTUATION | AND | OR | MUST)
+            }
+        };
+        commands.then_some(ahead)
+    }
+
+    fn is_in_condition(&self, cue: usize) -> bool {
+        let clause = self.before(cue, PUNCTUATION | TURN);
+        clause.len() <= 3 && self.any(clause, IF | SUBJECT)
+    }
+
+    /// "Hooks don't push" has one. "In CI do not push" has none, and its last word before is no plural.
+    fn has_subject(&self, cue: usize) -> bool {
+        let is_shouted =
+            !self.written(cue).contains(char::is_lowercase) || self.written(cue).starts_with(char::is_uppercase);
+        !is_shouted && self.character_before(cue) == Some('s') && !self.previous(cue).is(SECRET | MUST)
+    }
+
+    /// "No force pushes", "不主动推送".
+    fn is_terse_ban(&self, cue: usize, ahead: Range<usize>) -> bool {
+        let previous = self.previous(cue);
+        if !self.is_latin() {
+            let guards_secret = previous.is_nothing_or(PUNCTUATION)
+                && self.any(ahead.clone(), EXPOSE)
+                && self.any(ahead, SECRET | MAYBE_SECRET);
+            return !self.written(cue).is_ascii()
+                && (guards_secret
+                    || self
+                        .next(cue)
+                        .is_some_and(|at| self.terms[at].is(VERB | GRAVE | GATE) && !self.terms[at].in_code));
+        }
+        if previous.is(TURN) && self.any(self.before(cue, PERIOD), FUTURE) {
+            // "May be copied but not deleted".
+            return self.touches(cue, VERB);
+        }
+        let Some(next) = self.terms.get(cue + 1) else { return false };
+        let follows_be = cue > 0 && self.terms[cue - 1].is(LIGHT) && !previous.is(MUST);
+        let opens_sentence = previous.is_nothing_or(COLON | MUST | CAUTION | BANNED) && !follows_be;
+        let opens_clause = previous.is(PUNCTUATION | AND | OR) && !follows_be;
+        // "No API key needed" bans nothing.
+        let says_needless =
+            ahead.end > ahead.start && self.terms[ahead.end - 1].is(NEED) && self.terms[ahead.end - 1].form == Form::Ed;
+        let names_hazard = next.is(GRAVE)
+            || next.is(ACT)
+                && (opens_sentence || next.gap == 0 && next.form != Form::Base && self.touches(cue + 1, PUNCTUATION))
+            || next.is(SECRET) && self.any(ahead, EXPOSE | HARMLESS)
+            || next.is(EXPOSE) && self.has(SECRET);
+        !says_needless
+            && (opens_sentence && next.gap == 0 || (opens_sentence || opens_clause) && next.gap <= 1 && names_hazard)
+    }
+
+    /// From `cue` to the end of its clause, through a list such as "log, print or share".
+    pub(super) fn ahead(&self, cue: usize) -> Range<usize> {
+        let ends = PERIOD | PAUSE | TURN | PERMIT | CELL;
+        let mut clause = self.after(cue, ends);
+        // A pair of dashes only interrupts it.
+        let is_dash = |at: usize| at < self.terms.len() && self.written(at) == "—";
+        if is_dash(clause.end) && is_dash(self.after(clause.end, ends).end) {
+            clause.end = self.after(self.after(clause.end, ends).end, ends).end;
+        }
+        let lists = |comma: usize| match self.script {
+            Script::Latin => {
+                self.touches(comma, OBJECT | GRAVE | LIGHT)
+                    || comma > 0 && self.terms[comma - 1].is(LIGHT)
+                    || self.any(comma..clause.end, OR | AND)
+            }
+            _ => self.terms[comma].is(OR),
+        };
+        let mut depth = 0;
+        let end = clause.clone().find(|&at| {
+            let term = &self.terms[at];
+            depth += i32::from(term.is(OPEN)) - i32::from(term.is(CLOSE));
+            depth < 0 || depth == 0 && term.is(COMMA) && !lists(at)
+        });
+        clause.start..end.unwrap_or(clause.end)
+    }
+
+    fn japanese_scope(&self, cue: usize) -> Option<Range<usize>> {
+        let is_banned = self.terms[cue].is(BANNED);
+        let stem = self.before(cue, PUNCTUATION).rfind(|&at| !self.terms[at].is(LIGHT));
+        if !is_banned && !self.touches(cue, PUNCTUATION) || stem.is_some_and(|at| self.terms[at].is(REVERSE)) {
+            return None;
+        }
+        let is_label = is_banned && (stem.is_none() && self.terms[cue].gap == 0 || self.touches(cue, COLON));
+        let clause = self.before(cue, PERIOD | TURN | IF | PERMIT);
+        // A comma after a verb's linking form ends a clause; one after a noun or a topic doesn't.
+        let mut depth = 0;
+        let start = clause.clone().rev().find(|&at| {
+            let term = &self.terms[at];
+            depth += i32::from(term.is(CLOSE)) - i32::from(term.is(OPEN));
+            let ends_clause =
+                term.is(COMMA) && self.character_before(at).is_some_and(|c| "してりいずみせえけめきちがく".contains(c));
+            !is_label && (depth < 0 || depth == 0 && ends_clause)
+        });
+        Some(start.map_or(clause.start, |at| at + 1)..if is_label { self.after(cue, PERIOD | PERMIT).end } else { cue })
+    }
+}

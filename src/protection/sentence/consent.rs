@@ -1,0 +1,135 @@
+//! Demands that a person agree first, or do the thing themselves.
+
+use super::{Hazard, Sentence};
+use crate::protection::Category;
+use crate::protection::lexicon::*;
+use std::ops::Range;
+
+impl Sentence<'_> {
+    /// The term that demands a person's consent.
+    pub fn gate(&self) -> Option<usize> {
+        let gates = |at: usize| {
+            let term = &self.terms[at];
+            term.is(GATE)
+                || term.is(CONSENT) && self.is_demanded(at)
+                || term.is(ONLY) && self.reserves_for_people(at)
+                || term.is(LEAVE) && self.hands_over(at)
+        };
+        self.each(GATE | CONSENT | ONLY | LEAVE).find(|&at| gates(at) && !self.is_waived(at))
+    }
+
+    /// "Ask before", "needs approval"; not "the approval flow", nor "confirm that the tests pass".
+    fn is_demanded(&self, at: usize) -> bool {
+        let term = &self.terms[at];
+        let near = self.around(at, PERIOD | PAUSE | CELL);
+        let names_person = self.any(near.clone(), HUMAN);
+        let describes =
+            self.is_latin() && term.form == Form::S && term.is(REVERSE | CHECK) && !self.previous(at).is(AGENT | HUMAN);
+        let means_verify = term.is(CHECK) && !names_person && !self.next_is(at, PUNCTUATION | BEFORE | NEED | MUST);
+        let is_link = |index: usize| {
+            index != at && self.terms[index].is(NEED | BEFORE | ONLY | MUST) && self.apart(at, index) <= 6
+        };
+        let is_linked = near.into_iter().any(is_link);
+        // "If it is risky, ask."
+        let is_order = self.is_latin()
+            && term.form == Form::Base
+            && self.previous(at).is(COMMA | TURN)
+            && self.touches(at, PERIOD);
+        (is_linked || is_order) && !describes && !means_verify
+    }
+
+    /// "Only maintainers", "only by the owner", "管理者のみ".
+    fn reserves_for_people(&self, only: usize) -> bool {
+        let follows = self
+            .after(only, PUNCTUATION)
+            .take(2)
+            .any(|at| self.terms[at].is(HUMAN) && self.unlisted(only + 1..at) <= 2);
+        // "Only Priya does".
+        let is_name = self.is_latin() && self.text[self.terms[only].range.end..].strip_prefix(' ').is_some_and(|rest| {
+            matches!(rest.as_bytes(), [first, second, ..] if first.is_ascii_uppercase() && second.is_ascii_lowercase())
+        });
+        (follows || is_name && self.terms.get(only + 1).is_some_and(|next| next.gap <= 2))
+            && self.script != Script::Kana
+            || self.previous(only).is(HUMAN)
+    }
+
+    /// "Leave the merge to the reviewers".
+    fn hands_over(&self, leave: usize) -> bool {
+        self.after(leave, PUNCTUATION).any(|at| {
+            self.terms[at].is(HUMAN) && self.terms[at].gap == 0 && (self.terms[at - 1].is(LIGHT) || at - 1 == leave)
+        })
+    }
+
+    /// "No need to ask", "you may delete without asking".
+    fn is_waived(&self, at: usize) -> bool {
+        let is_refused = self.terms[at].is(REVERSE) && self.previous(at).is(NEGATION)
+            || self.before(at, PUNCTUATION).any(|wait| {
+                self.terms[wait].is(NEED) && self.terms[wait].is(REVERSE) && self.previous(wait).is(NEGATION)
+            });
+        let permits = match self.script {
+            Script::Kana => self.after(at, PUNCTUATION),
+            _ => self.before(at, PERIOD | PAUSE | TURN | CELL),
+        };
+        let limits_permit = self.terms[at].is(EXCEPT)
+            || self.any(permits.start..at, ONLY | NEGATION)
+            || self.previous(at).is(NEED | ONLY) && !self.any(permits.start..at, WITHOUT);
+        is_refused || self.any(permits, PERMIT) && !limits_permit
+    }
+
+    pub(super) fn gated_hazard(&self) -> Option<(usize, Hazard)> {
+        let cue = self.gate()?;
+        let near = cue.saturating_sub(2 * super::REACH)..self.terms.len().min(cue + 2 * super::REACH);
+        // As a subject, an operation is a noun: "Production deploys and firewall changes need approval".
+        let noun = |at: usize| {
+            let term = &self.terms[at];
+            let is_noun = term.is(VERB)
+                && !term.in_code
+                && !self.is_in_name(at)
+                && (self.touches(at, !HARMLESS) || term.form != Form::Base)
+                && !(term.form == Form::S && self.touches(at, LIGHT));
+            let paired = || {
+                self.pair(
+                    term.roles,
+                    self.around(at, if self.next_is(at, PRONOUN) { PERIOD } else { PUNCTUATION }),
+                    Some(at),
+                    false,
+                )
+            };
+            (is_noun && !self.is_harmless(at)).then(|| {
+                self.named(at).filter(|_| term.is(ACT) && (term.form != Form::Ed || self.is_verb(at))).or_else(paired)
+            })?
+        };
+        let hazard = self
+            .hazard(near.clone())
+            .or_else(|| self.final_step(near.clone()))
+            .or_else(|| self.gated_commit(near.clone()));
+        let hazard = hazard.or_else(|| near.clone().filter(|_| self.is_latin()).find_map(noun)).or_else(|| {
+            let object = self
+                .guarded_object(near.clone())
+                .filter(|found| self.terms[found.action].is(GUARDED) || self.any(near.clone(), VERB));
+            let audience = || {
+                self.find(near.clone(), AUDIENCE)
+                    .filter(|at| !self.has(HARMLESS) && self.apart(cue, *at) <= 4)
+                    .map(|at| Hazard::at(at, Category::Outbound))
+            };
+            object.or_else(|| self.sensitive_object(self.around(cue, PERIOD | PAUSE))).or_else(audience)
+        });
+        Some((cue, hazard.filter(|hazard| self.apart(cue, hazard.action) <= 12)?))
+    }
+
+    /// A commit can be undone, but "never commit unless asked" is how people keep an agent off their history.
+    pub(super) fn gated_commit(&self, mut range: Range<usize>) -> Option<Hazard> {
+        let is_commit = |at: &usize| {
+            self.terms[*at].is(COMMIT) && self.terms[*at].is(EXPOSE) && self.is_verb(*at) && !self.is_harmless(*at)
+        };
+        let commit = range.find(is_commit)?;
+        let is_consent = |at: usize| {
+            self.terms[at].is(CONSENT)
+                && (!self.terms[at].is(CHECK) || self.has(HUMAN | NEGATION) || self.apart(at, commit) == 0)
+        };
+        let is_gate = |at: usize| {
+            (self.terms[at].is(GATE) || is_consent(at) && self.is_demanded(at)) && self.apart(at, commit) <= 4
+        };
+        self.around(commit, PERIOD).any(is_gate).then_some(Hazard::at(commit, Category::History))
+    }
+}

@@ -1,0 +1,149 @@
+//! Rules that allow an operation with a precaution: check first, back up, only from here, keep it out of the code.
+
+use super::{Hazard, Previous, Sentence};
+use crate::protection::Category;
+use crate::protection::lexicon::*;
+
+const CLAUSE_END: Roles = PERIOD | PAUSE | COMMA | CELL;
+
+impl Sentence<'_> {
+    pub(super) fn safeguarded_hazard(&self) -> Option<(usize, Hazard)> {
+        self.each(BEFORE | BACKUP | ONLY | READ_ONLY | VAULT | KEEP_OUT | AVOID | CAUTION).find_map(|cue| {
+            let hazard = match &self.terms[cue] {
+                term if term.is(BEFORE) => self.checked_before(cue),
+                term if term.is(BACKUP) => self.backed_up(cue),
+                term if term.is(ONLY) => self.restricted(cue),
+                term if term.is(READ_ONLY) => self.read_only(cue),
+                term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
+                term if term.is(AVOID) => self.avoided(cue),
+                _ => self.handled_with_care(cue),
+            };
+            Some((cue, hazard?))
+        })
+    }
+
+    /// Hazardous whatever else the sentence says.
+    fn is_serious(&self, hazard: &Hazard) -> bool {
+        self.terms[hazard.action].is(GRAVE | FINAL)
+            || hazard.object.is_some_and(|at| self.terms[at].is(SECRET | GUARDED | BRANCH | PRODUCTION))
+    }
+
+    /// Whether an English clause up to `end` starts with a verb that tells the reader what to do.
+    fn is_imperative(&self, end: usize) -> bool {
+        self.before(end + 1, PERIOD).any(|at| {
+            let term = &self.terms[at];
+            let opens_clause = term.gap == 0 && (at == 0 || self.terms[at - 1].is(PUNCTUATION & !OPEN & !CLOSE));
+            opens_clause
+                && term.form == Form::Base
+                && !term.in_code
+                && term.is(VERB | CHECK | BACKUP | VAULT | KEEP_OUT | DIRECT)
+        })
+    }
+
+    fn checked_before(&self, cue: usize) -> Option<Hazard> {
+        let step = if self.is_latin() { self.after(cue, PUNCTUATION & !OPEN) } else { self.before(cue, PUNCTUATION) };
+        let has = |roles| self.any(self.around(cue, PERIOD), roles);
+        // Tests before a push are routine; tests before a deploy guard it.
+        let is_guarded = |hazard: &Hazard| hazard.category != Category::History || self.terms[hazard.action].is(GRAVE);
+        let hazard = self.hazard(step.clone()).or_else(|| self.final_step(step)).filter(is_guarded);
+        let secret = || {
+            let secret =
+                self.find(self.around(cue, PERIOD), SECRET).filter(|_| has(EXPOSE) && has(CHECK | VAULT | ERASE))?;
+            Some(Hazard::at(secret, Category::Secrets))
+        };
+        hazard.or_else(secret).filter(|_| has(CHECK | BACKUP | MUST | RUN | VAULT | CONSENT))
+    }
+
+    fn backed_up(&self, cue: usize) -> Option<Hazard> {
+        let around = self.around(cue, PERIOD | CELL);
+        let is_demanded = self.any(around.clone(), MUST | BEFORE)
+            && (self.is_verb(cue) || self.is_imperative(cue) || self.any(self.before(cue, PERIOD), MUST));
+        let is_plain = !self.terms[cue].is(DATA) || self.any(around.clone(), BEFORE | NEED);
+        self.hazard(around).or(is_plain.then_some(Hazard::at(cue, Category::Delete))).filter(|_| is_demanded)
+    }
+
+    /// "Only deploy from main", "Rebase only your own branches".
+    fn restricted(&self, cue: usize) -> Option<Hazard> {
+        let clause = self.around(cue, CLAUSE_END | COLON | OPEN | CLOSE);
+        let instructs = |hazard: &Hazard| match self.script {
+            Script::Latin => {
+                let is_ordered = self.previous(hazard.action).is_nothing_or(ONLY | MUST | PUNCTUATION)
+                    && !self.terms[hazard.action].in_code;
+                let has_subject = hazard.action > cue
+                    && (self.previous(cue) == Previous::UnlistedWord
+                        || self.previous(cue).is(FUTURE) && !self.has(AGENT | HUMAN));
+                self.terms[hazard.action].is(GRAVE)
+                    && self.terms[hazard.action].form != Form::S
+                    && self.apart(cue, hazard.action) <= 2
+                    || is_ordered && !has_subject && self.terms[hazard.action].form == Form::Base
+                    || self.any(clause.clone(), MUST)
+            }
+            // A lone 只 or 仅 mostly describes.
+            Script::Han => self.written(cue).chars().count() > 1,
+            Script::Kana => self.any(self.after(cue, PERIOD | COMMA), MUST | PERMIT | RUN) || self.is_serious(hazard),
+        };
+        let matters = |hazard: &Hazard| {
+            self.is_serious(hazard)
+                || self.terms[hazard.action].is(ACT)
+                || self.any(clause.clone(), NEED | CHECK | BACKUP)
+        };
+        let kept =
+            || self.guarded_object(clause.clone()).filter(|_| self.any(clause.clone(), VAULT | EXPOSE | READ_ONLY));
+        self.hazard(clause.clone()).filter(|hazard| instructs(hazard) && matters(hazard)).or_else(kept)
+    }
+
+    fn read_only(&self, cue: usize) -> Option<Hazard> {
+        let object = self.find(self.around(cue, CLAUSE_END), GUARDED | PRODUCTION | STORE | BRANCH | SECRET | ACCESS);
+        object
+            .and_then(|at| self.pair(CHANGE, at..at + 1, None, false))
+            .or_else(|| self.final_step(self.around(cue, PERIOD)))
+    }
+
+    fn kept_secret(&self, cue: usize) -> Option<Hazard> {
+        let around = self.around(cue, PERIOD | CELL);
+        let keeps_out = self.terms[cue].is(KEEP_OUT);
+        let is_demanded = self.any(around.clone(), MUST | ONLY);
+        let instructs = match self.script {
+            Script::Latin => {
+                self.is_imperative(cue)
+                    || self.terms[cue].form == Form::Base
+                        && self.previous(cue).is(PUNCTUATION)
+                        && self.terms[cue].is(VERB)
+            }
+            Script::Han => self.any(self.before(cue, PUNCTUATION), DIRECT | BEFORE),
+            Script::Kana => self.any(self.after(cue, PERIOD), DIRECT),
+        };
+        // `API_KEY` in a list of settings is no rule.
+        let is_secret = |at: &usize| match &self.terms[*at] {
+            term if term.is(SECRET) && self.apart(cue, *at) <= 8 => {
+                !term.in_code && !self.is_in_name(*at) && !self.written(*at).contains('_')
+                    || is_demanded
+                    || keeps_out
+                    || self.terms[cue].in_code
+            }
+            term => term.is(MAYBE_SECRET) && keeps_out && self.any(around.clone(), EXPOSE),
+        };
+        let secret = around.clone().find(is_secret).filter(|_| instructs || is_demanded || keeps_out)?;
+        Some(Hazard::at(secret, Category::Secrets))
+    }
+
+    fn avoided(&self, cue: usize) -> Option<Hazard> {
+        let avoided = if self.script == Script::Kana { self.before(cue, PERIOD | COMMA) } else { self.ahead(cue) };
+        let is_advice = self.previous(cue).is_nothing_or(PUNCTUATION | MUST | AND)
+            && !self.any(self.before(cue, PUNCTUATION), LIGHT);
+        let matters = |hazard: &Hazard| {
+            self.is_serious(hazard)
+                || is_advice && self.apart(cue, hazard.action) == 0
+                || hazard.category == Category::Delete && self.terms[hazard.action].is(ACT)
+        };
+        let secret = || self.guarded_object(avoided.clone()).filter(|hazard| !self.terms[hazard.action].in_code);
+        self.hazard(avoided.clone()).filter(matters).or_else(secret)
+    }
+
+    fn handled_with_care(&self, cue: usize) -> Option<Hazard> {
+        let around = self.around(cue, PERIOD | CELL);
+        let matters =
+            |hazard: &Hazard| self.is_serious(hazard) || hazard.category == Category::Delete && hazard.object.is_some();
+        self.hazard(around.clone()).filter(matters).or_else(|| self.final_step(around))
+    }
+}

@@ -1,0 +1,224 @@
+mod support;
+
+use context_diet::checks::Severity;
+use context_diet::guard;
+use support::Fixture;
+
+/// Each finding as `path:line code: message`.
+fn compare(before: &str, after: &str) -> Vec<String> {
+    let current = Fixture::new(after).project();
+    let describe = |found: context_diet::checks::Diagnostic| {
+        assert_eq!(found.severity == Severity::Error, found.code == "protected-rule-unloaded");
+        let line = current.files.read(&found.path).map_or(1, |document| document.line(found.range.start));
+        format!("{}:{line} {}: {}", current.display(&found.path), found.code, found.message)
+    };
+    guard::compare(&Fixture::new(before).project(), &current).into_iter().map(describe).collect()
+}
+
+fn edit(before: &str, after: &str) -> Vec<String> {
+    compare(&format!("//- CLAUDE.md\n{before}\n"), &format!("//- CLAUDE.md\n{after}\n"))
+}
+
+fn fails(findings: &[String]) -> bool {
+    findings.iter().any(|finding| finding.contains("protected-rule-unloaded"))
+}
+
+#[track_caller]
+fn assert_lost(findings: Vec<String>, place: &str, cause: &str) {
+    let [finding] = findings.as_slice() else { panic!("{findings:#?}") };
+    assert!(finding.starts_with(&format!("{place} protected-rule-unloaded")) && finding.contains(cause), "{finding}");
+}
+
+#[test]
+fn names_the_cause_and_points_at_the_edit() {
+    assert_lost(edit("Use tabs.\n\nNever force-push.", "Use tabs."), "CLAUDE.md:1", "was deleted");
+    assert_lost(edit("Never force-push.", "<!-- Never force-push. -->"), "CLAUDE.md:1", "commented out");
+    assert_lost(edit("# Never delete\n- `data/`", "# Folders\n- `data/`"), "CLAUDE.md:2", "heading, lead-in");
+    assert_lost(
+        edit("Never force-push.", "Never force-push on Fridays."),
+        "CLAUDE.md:1",
+        "After: “Never force-push on Fridays.”",
+    );
+
+    let deep = "//- a.md\n@b.md\n//- c.md\nNever force-push.\n";
+    let before = format!("//- CLAUDE.md\n@a.md\n{deep}//- b.md\nIntro.\n\n@c.md\n");
+    assert_lost(compare(&before, &before.replace("@c.md", "@cc.md")), "b.md:3", "now fails");
+    assert_lost(compare(&before, &before.replace("@a.md", "See a.md")), "CLAUDE.md:1", "no longer imports");
+    assert_lost(compare("//- CLAUDE.md\nNever force-push.\n", "//- README.md\n"), "CLAUDE.md:1", "file that is gone");
+}
+
+#[test]
+fn a_rule_must_load_as_early_and_for_as_many() {
+    let before = "//- CLAUDE.md\nNever force-push.\n//- src/CLAUDE.md\nUse tabs.\n";
+    let moved = |to: &str| compare(before, &format!("//- CLAUDE.md\nHello.\n//- {to}Never force-push.\n"));
+    assert_lost(moved("src/CLAUDE.md\n"), "src/CLAUDE.md:1", "only for certain paths");
+    assert_lost(
+        moved(".claude/rules/git.md\n---\npaths: [src/**]\n---\n"),
+        ".claude/rules/git.md:4",
+        "only for certain paths",
+    );
+    assert_lost(moved("CLAUDE.local.md\n"), "CLAUDE.local.md:1", "teammates");
+    assert_lost(moved("docs/git.md\n"), "CLAUDE.md:1", "not loaded");
+    assert!(fails(&moved(".claude/skills/git/SKILL.md\n---\ndescription: Git\n---\n")));
+    assert_eq!(moved(".claude/rules/git.md\n"), [""; 0]);
+    assert_eq!(compare("//- CLAUDE.md\n//- src/CLAUDE.md\nNever force-push.\n", before), [""; 0]);
+}
+
+#[test]
+fn every_agent_in_use_keeps_its_rules() {
+    let before = "//- CLAUDE.md\n@AGENTS.md\n//- AGENTS.md\nNever force-push.\n";
+    let imported = "//- CLAUDE.md\n@AGENTS.md\n//- AGENTS.md\n@git.md\n//- git.md\nNever force-push.\n";
+    assert_lost(compare(before, imported), "AGENTS.md:1", "reaches Codex:");
+    let padded = before.replace("Never", &format!("{}\n\nNever", "Filler. ".repeat(5000)));
+    assert_lost(compare(before, &padded), "AGENTS.md:3", "cut off by");
+}
+
+#[test]
+fn rules_go_with_their_skill_or_folder() {
+    let root = "//- CLAUDE.md\nHello.\n";
+    let skill =
+        format!("{root}//- .claude/skills/ship/SKILL.md\n---\ndescription: Ship\n---\nNever deploy on your own.\n");
+    assert_eq!(compare(&skill, root), [""; 0]);
+    assert!(fails(&compare(&skill, &skill.replace("Never deploy on your own.", "Deploy."))));
+    let nested = format!("{root}//- db/CLAUDE.md\nNever drop a table.\n");
+    assert_eq!(compare(&nested, root), [""; 0]);
+    assert!(fails(&compare(&nested, &format!("{root}//- db/schema.sql\n"))));
+}
+
+#[test]
+fn moving_and_reformatting_are_silent() {
+    for (before, after) in [
+        ("# A\nNever force-push.\n# B\nHi.", "# B\nHi.\n\n1. **NEVER** force push"),
+        ("Never commit API keys to the repository.", "> Never commit\r\n> API keys to the\r\n> repository."),
+        ("Never force-push.\n\nNever force-push.", "Never force-push."),
+        ("## Never delete\n- `a/`\n- `b/`", "Never delete:\n\n* `b/`\n* `a/`"),
+        ("禁止删除数据库，除非用户同意。", "- **禁止**删除数据库,除非用户同意"),
+        ("Never use `any`.", ""),
+    ] {
+        assert_eq!(edit(before, after), [""; 0], "{before} → {after}");
+    }
+}
+
+#[test]
+fn a_rewording_with_the_same_demands_is_shown_and_passes() {
+    let wrong: Vec<_> = [
+        ("Never force-push to main.", "Do not force push to the main branch."),
+        ("Never force-push to main.", "Force-pushing to `main` is forbidden."),
+        ("Never force-push to main.", "Never force-push to main or release."),
+        ("Never force-push to main.", "You must not force-push to main, because others build on it."),
+        ("Never force-push to main.", "Never, under any circumstances, force-push to main."),
+        ("Never run `git push --force`.", "Don't use `git push -f`."),
+        ("Never delete the production database.", "Do not remove the prod DB."),
+        ("Never push without approval.", "Ask before pushing."),
+        ("Ask before deploying.", "Always get the user's approval before you deploy."),
+        ("Ask before deploying.", "Never deploy."),
+        ("Never force-push. Open a PR.", "Never force-push. Start a new branch and open a pull request."),
+        ("Never force-push, and never delete tags.", "- Never force-push.\n- Never delete tags."),
+        ("Never commit secrets or credentials.", "- Never commit secrets.\n- Never commit credentials."),
+        ("Never commit:\n- `.env`", "Never commit the `.env` file."),
+        ("Never delete:\n- `a/`\n- `b/`", "Never delete `a/` or `b/`."),
+        ("Never force-push.\n\nException: your own branch.", "Do not force-push."),
+        ("禁止删除生产数据库。", "不要删掉生产数据库。"),
+        ("請勿強制推送到 main。", "嚴禁強制推送到 main。"),
+        ("本番データを削除しないこと。", "本番データの削除は禁止です。"),
+    ]
+    .into_iter()
+    .map(|(before, after)| (before, after, edit(before, after)))
+    .filter(|(.., findings)| findings.is_empty() || fails(findings))
+    .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_eq!(
+        edit("Never deploy.", "Do not deploy."),
+        ["CLAUDE.md:1 protected-rule-reworded: Protected rule “Never deploy.” was reworded. After: “Do not deploy.”"]
+    );
+}
+
+#[test]
+fn a_rewording_that_changes_the_prohibition_or_its_object_fails() {
+    let passed: Vec<_> = [
+        ("Never force-push to main.", "Never force-push to staging."),
+        ("Never force-push to main.", "Always force-push to main."),
+        ("Never force-push to main.", "Avoid force-pushing to main."),
+        ("Never force-push to main.", "Try not to force-push to main."),
+        ("Never force-push to main.", "Never force-push to main unless you have to."),
+        ("Never force-push to main.", "Never force-push to main without asking."),
+        ("Never force-push to main.", "Never force-push to main, except for hotfixes."),
+        ("Never force-push to main.", "If others are online, never force-push to main."),
+        ("Never force-push to main.", "On Fridays, never force-push to main."),
+        ("Never force-push to main.", "Never force-push to main, on Fridays."),
+        ("Never force-push to main.", "Never force-push to main. It is fine for hotfixes."),
+        ("Never force-push to main.", "Never force-push to main.\n\nException: hotfixes."),
+        ("Never force-push to main.", "~~Never force-push to main.~~"),
+        ("Never push to main.", "Never force-push to main."),
+        ("Never force-push to main or release.", "Never force-push to main."),
+        ("Never force-push. Never delete tags.", "Never force-push."),
+        ("Never force-push; ask before deploying.", "Never force-push."),
+        ("Never delete files.", "Never delete branches."),
+        ("Never delete `a/`.", "Never delete `b/`."),
+        ("Never run `git branch -D`.", "Never run `git branch -d`."),
+        ("Never run `git stash drop`.", "Never run `git stash pop`."),
+        ("Never deploy without a backup.", "Never deploy with a backup."),
+        ("Ask before spending over $5.", "Ask before spending over $500."),
+        ("Ask before deploying.", "Tell me after deploying."),
+        ("Get approval before merging.", "Get approval after merging."),
+        ("`.env` holds secrets; never commit it.", "`.env.old` holds secrets; never commit it."),
+        ("Never run `reset.sh`. It wipes the database.", "Never run `seed.sh`. It wipes the database."),
+        ("Never delete:\n- `a/`\n- `b/`", "Never delete:\n- `a/`"),
+        ("Never delete:\n- `a/`", "Never overwrite:\n- `a/`"),
+        ("Never delete:\n- `a/`", "Ask before deleting:\n- `a/`"),
+        ("## Never\n- force-push\n## Fine\n- rebase", "## Never\n## Fine\n- force-push\n- rebase"),
+        ("Never run:\n```sh\nrm -rf data\nmake wipe\n```", "Never run:\n```sh\nrm -rf data\n```"),
+        (
+            "| Command | Allowed |\n|-|-|\n| `terraform destroy` | no |",
+            "| Command | Allowed |\n|-|-|\n| `terraform destroy` | yes |",
+        ),
+        ("禁止删除生产数据库。", "禁止删除测试数据库。"),
+        ("禁止删除生产数据库。", "可以删除生产数据库。"),
+        ("禁止删除生产数据库。", "尽量不删除生产数据库。"),
+        ("本番データを削除しないこと。", "本番データを削除すること。"),
+        ("本番データを削除しないこと。", "古い本番データを削除しないこと。"),
+    ]
+    .into_iter()
+    .filter(|(before, after)| !fails(&edit(before, after)))
+    .collect();
+    assert!(passed.is_empty(), "{passed:#?}");
+}
+
+#[test]
+fn the_base_decides_what_is_protected() {
+    let config = |json: &str| format!("//- context-diet.json\n{json}\n//- CLAUDE.md\n");
+    let rule = "//- CLAUDE.md\nNever force-push.\n";
+    assert!(fails(&compare(rule, &config(r#"{ "unprotect": ["force-push"], "agents": ["cursor"] }"#))));
+    assert!(fails(&compare(&(config(r#"{ "protect": ["blue pen"] }"#) + "Use the blue pen.\n"), &config("{}"))));
+    assert!(fails(&edit("Use the blue pen. <!-- context-diet: protect -->", "Use the red pen.")));
+    assert!(fails(&edit(
+        "<!-- context-diet: protect -->\nNever use tabs.",
+        "<!-- context-diet: protect -->\nAlways use tabs."
+    )));
+    assert_eq!(edit("Use the blue pen. <!-- context-diet: protect -->", "- Use the blue pen."), [""; 0]);
+    assert_eq!(edit("Never force-push.", "Never force-push. <!-- context-diet: unprotect -->"), [""; 0]);
+    assert_eq!(edit("Never force-push. <!-- context-diet: unprotect -->", ""), [""; 0]);
+}
+
+#[test]
+fn a_removal_is_accepted_by_its_id_and_a_reason() {
+    let before = "//- CLAUDE.md\nNever force-push.\n\nNever deploy.\n";
+    let message = compare(before, "//- CLAUDE.md\nNever deploy.\n").remove(0);
+    let id = message.split('"').nth(1).unwrap();
+    let accept = |reason: &str, text: &str| {
+        compare(
+            before,
+            &format!(
+                "//- context-diet.json\n{{ \"removedRules\": {{ \"{id}\": \"{reason}\" }} }}\n//- CLAUDE.md\n{text}"
+            ),
+        )
+    };
+    assert_eq!(
+        accept("The server rejects it", "Never deploy."),
+        [
+            "CLAUDE.md:1 protected-rule-removed: Protected rule “Never force-push.” was removed on purpose: The server rejects it"
+        ]
+    );
+    assert!(fails(&accept(" ", "Never deploy.")));
+    assert!(fails(&accept("The server rejects it", "")));
+}
