@@ -45,7 +45,7 @@ pub fn resident_tokens(project: &Project, context: &Context) -> usize {
 
 /// Whether this agent's figures are estimates: its family is approximate, or a calibration scales them.
 pub fn is_approximate(project: &Project, context: &Context) -> bool {
-    context.family.is_approximate() || scale::factor(project, context).is_some()
+    context.family.is_approximate() || Scale::applies(project, context)
 }
 
 /// `2,340 tokens`, or `≈2,340 tokens` for an estimate.

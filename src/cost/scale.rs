@@ -18,6 +18,8 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// In the project's `.context-diet` folder.
+    pub const FILE_NAME: &str = "calibration.json";
     const VERSION: u32 = 1;
     /// Tokenizers differ by less than this. A factor outside it has another cause.
     pub const PLAUSIBLE: RangeInclusive<f64> = 0.33..=3.0;
@@ -27,17 +29,19 @@ impl Scale {
         Self { version: Self::VERSION, agent, model, tokenizer: context.family, factor }
     }
 
-    pub fn path(project: &Project) -> String {
-        path::join(&project.root, ".context-diet/calibration.json")
+    pub fn applies(project: &Project, context: &Context) -> bool {
+        factor(project, context).is_some()
     }
 
     fn stored(project: &Project) -> Option<Self> {
-        let scale: Self = serde_json::from_str(project.files.read(&Self::path(project)).ok()?.unmarked_text()).ok()?;
+        let file =
+            project.files.read(&path::join(&project.root, &format!(".context-diet/{}", Self::FILE_NAME))).ok()?;
+        let scale: Self = serde_json::from_str(file.unmarked_text()).ok()?;
         (scale.version == Self::VERSION && Self::PLAUSIBLE.contains(&scale.factor)).then_some(scale)
     }
 }
 
-pub(super) fn factor(project: &Project, context: &Context) -> Option<f64> {
+fn factor(project: &Project, context: &Context) -> Option<f64> {
     let stored = project.derived(|| Scale::stored(project));
     let scale = (*stored).as_ref().filter(|_| project.choices.tokenizer.is_none())?;
     (scale.agent == context.agent && scale.model == context.model && scale.tokenizer == context.family)

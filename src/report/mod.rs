@@ -1,6 +1,8 @@
 //! What each agent loads and what it costs, as data, as text and as a page.
 
+pub mod calibrate;
 mod count;
+mod growth;
 mod html;
 mod notes;
 mod ranking;
@@ -10,6 +12,7 @@ mod text;
 mod why;
 
 pub use count::Counts;
+pub use growth::LastDiet;
 pub use html::html;
 pub use notes::Note;
 pub use show::{Shown, show_text};
@@ -53,6 +56,7 @@ pub struct AgentReport {
     pub mandatory_reads: Vec<MandatoryReadReport>,
     pub skipped: Vec<SkippedReport>,
     pub notes: Vec<Note>,
+    pub last_diet: Option<LastDiet>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -122,15 +126,14 @@ impl Detail {
 const VERSION: u32 = 1;
 
 impl Report {
-    /// `now` is in seconds since 1970.
-    pub fn new(project: &Project, detail: Detail, now: u64) -> Self {
-        let agents = project.agents().into_iter().map(|agent| AgentReport::new(project, agent, detail, now));
+    pub fn new(project: &Project, detail: Detail) -> Self {
+        let agents = project.agents().into_iter().map(|agent| AgentReport::new(project, agent, detail));
         Self { version: VERSION, agents: agents.collect(), problem: project.config.problem.clone() }
     }
 }
 
 impl AgentReport {
-    fn new(project: &Project, agent: &Agent, detail: Detail, now: u64) -> Self {
+    fn new(project: &Project, agent: &Agent, detail: Detail) -> Self {
         let context = &*project.context(agent, detail.reach());
         let breakdown = Breakdown::new(project, context);
         let wanted = |&index: &usize| detail == Detail::Everything || context.entries[index].load.is_resident();
@@ -154,7 +157,8 @@ impl AgentReport {
             files,
             mandatory_reads: cost::mandatory_reads(project, context).into_iter().map(mandatory_read).collect(),
             skipped: context.skipped.iter().map(|skipped| SkippedReport::new(project, context, skipped)).collect(),
-            notes: notes::find(project, context, now),
+            notes: notes::find(project, context),
+            last_diet: LastDiet::find(project, context),
         }
     }
 
@@ -165,6 +169,12 @@ impl AgentReport {
     /// `2,340`, or `≈2,340` for an estimate.
     fn figure(&self, tokens: usize) -> String {
         format!("{}{}", if self.approximate { "≈" } else { "" }, crate::text::grouped(tokens))
+    }
+
+    /// The tokenizer, and why its figures are estimates if they are.
+    fn counted_by(&self) -> String {
+        let is_scaled = self.approximate && !self.tokenizer.is_approximate();
+        format!("{}{}", self.tokenizer.id(), if is_scaled { ", scaled by calibrate" } else { "" })
     }
 
     /// `28%` of the resident total.

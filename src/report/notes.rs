@@ -8,21 +8,20 @@ use tsify::Tsify;
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, Tsify)]
 pub struct Note {
-    pub path: Option<String>,
+    pub path: String,
     pub line: Option<usize>,
     pub message: String,
 }
 
 impl Note {
-    /// `path:line`, `path`, or nothing.
+    /// `path:line` or `path`.
     pub(super) fn place(&self) -> String {
-        let line = self.line.map(|line| format!(":{line}"));
-        self.path.clone().unwrap_or_default() + &line.unwrap_or_default()
+        self.line.map_or_else(|| self.path.clone(), |line| format!("{}:{line}", self.path))
     }
 }
 
-pub(super) fn find(project: &Project, context: &Context, _now: u64) -> Vec<Note> {
-    let note = |path: &str, line, message| Note { path: Some(project.display(path)), line, message };
+pub(super) fn find(project: &Project, context: &Context) -> Vec<Note> {
+    let note = |path: &str, line, message| Note { path: project.display(path), line, message };
     let agent = crate::agents::name(context.agent);
     let mut notes = Vec::new();
     for problem in &context.problems {

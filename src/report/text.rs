@@ -3,7 +3,7 @@
 use super::ranking::{self, Topic};
 use super::table::Column::{Left, Right};
 use super::table::{Column, Ink, bar, fitted, table};
-use super::{AgentReport, Detail, FileReport, Report};
+use super::{AgentReport, Detail, FileReport, LastDiet, Report};
 use crate::context::{Load, Role, Scope};
 use crate::project::Project;
 use crate::text::{counted, printable};
@@ -28,8 +28,8 @@ pub struct ReportStyle {
 
 /// `now` is in seconds since 1970.
 pub fn text(project: &Project, style: &ReportStyle, now: u64) -> String {
-    let report = Report::new(project, if style.all { Detail::Everything } else { Detail::Resident }, now);
-    let mut page = Page { style, out: String::new() };
+    let report = Report::new(project, if style.all { Detail::Everything } else { Detail::Resident });
+    let mut page = Page { style, now, out: String::new() };
     let loaded: Vec<&AgentReport> = report.agents.iter().filter(|agent| !agent.files.is_empty()).collect();
     if loaded.len() > 1 {
         page.side_by_side(&loaded);
@@ -52,6 +52,7 @@ pub fn text(project: &Project, style: &ReportStyle, now: u64) -> String {
 
 struct Page<'a> {
     style: &'a ReportStyle,
+    now: u64,
     out: String,
 }
 
@@ -89,6 +90,12 @@ impl Page<'_> {
             lines.push((format!("{} more", rest.len()), sums.collect()));
         }
         lines.insert(0, ("total".to_owned(), agents.iter().map(|agent| agent.resident_tokens).collect()));
+        let must_read = |agent: &&AgentReport| agent.mandatory_reads.iter().map(|read| read.tokens).sum();
+        lines.push((
+            "besides the total: files that every task must read".to_owned(),
+            agents.iter().map(must_read).collect(),
+        ));
+        lines.retain(|(_, tokens)| tokens.iter().any(|tokens| *tokens > 0));
         let mut rows = vec![agents.iter().map(|agent| agent.name.to_owned()).collect()];
         rows.push(agents.iter().map(|agent| agent.tokenizer.id().to_owned()).chain(["tokenizer".to_owned()]).collect());
         for (label, tokens) in lines {
@@ -124,8 +131,10 @@ impl Page<'_> {
         rows.push((agent.wrapper_tokens, "wrappers".to_owned(), "what the agent adds around your text".to_owned()));
         rows.retain(|(tokens, ..)| *tokens > 0);
         rows.sort_by_key(|(tokens, ..)| Reverse(*tokens));
-        let (total, family) = (agent.figure(agent.resident_tokens), agent.tokenizer.id());
+        let (total, family) = (agent.figure(agent.resident_tokens), agent.counted_by());
         self.ranked(&format!("{}: {total} tokens in every session ({family})", agent.name), agent, rows);
+
+        self.out.extend(agent.last_diet.as_ref().map(|diet| diet.growth(agent, self.now) + "\n\n"));
 
         let reads = agent.mandatory_reads.iter();
         let title =
@@ -196,10 +205,8 @@ impl Page<'_> {
         let color = self.style.color;
         let mut seen = FxHashSet::default();
         let notes = report.agents.iter().flat_map(|agent| &agent.notes).filter(|note| seen.insert(*note));
-        let line = |note: &super::Note| match note.place() {
-            place if place.is_empty() => printable(&note.message).into_owned(),
-            place => format!("{}  {}", Ink::Yellow.paint(&place, color), printable(&note.message)),
-        };
+        let line =
+            |note: &super::Note| format!("{}  {}", Ink::Yellow.paint(&note.place(), color), printable(&note.message));
         let config = report.problem.iter().map(|problem| Ink::Yellow.paint(problem, color));
         let mut lines: Vec<String> = config.chain(notes.map(line)).collect();
         let rest = lines.split_off(self.shown(lines.len()));
@@ -218,7 +225,11 @@ impl Page<'_> {
             agents[0].files_loaded(Load::Always).filter(|file| file.scope == scope).map(|file| file.tokens).sum()
         };
         let mut steps = Vec::new();
-        if always(Scope::User) >= WORTH_A_PLAN.max(always(Scope::Project)) {
+        let looking_again = |agent: &&AgentReport| agent.last_diet.as_ref()?.reason_to_look_again(agent, self.now);
+        let has_grown = |diet: &LastDiet| agents[0].resident_tokens >= diet.resident_tokens + WORTH_A_PLAN;
+        if agents[0].last_diet.as_ref().is_some_and(|diet| !has_grown(diet)) {
+            steps.extend(agents.iter().find_map(looking_again).map(|reason| step("plan", " --out diet.json", reason)));
+        } else if always(Scope::User) >= WORTH_A_PLAN.max(always(Scope::Project)) {
             steps.push(step("plan", " --user --out diet.json", "propose cuts, in your own files too; edits nothing"));
         } else if always(Scope::Project) >= WORTH_A_PLAN {
             steps.push(step(

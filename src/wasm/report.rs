@@ -1,6 +1,8 @@
 //! Bindings for `crate::report`.
 
 use super::{Core, refused};
+use crate::plan::history::Transaction;
+use crate::report::calibrate::{self, Calibration};
 use crate::report::{self, Counts, Detail, Explanation, Report, ReportStyle, Shown};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -16,7 +18,7 @@ pub struct RenderedCounts {
 impl Core {
     /// Every file that each agent loads, at start or later, with its sections.
     pub fn report(&self) -> Result<Ts<Report>, JsError> {
-        Ok(Report::new(&self.workspace.project(), Detail::Everything, now()).into_ts()?)
+        Ok(Report::new(&self.workspace.project(), Detail::Everything).into_ts()?)
     }
 
     #[wasm_bindgen(js_name = reportText)]
@@ -53,6 +55,40 @@ impl Core {
     pub fn count(&self, paths: Vec<String>) -> Result<Ts<RenderedCounts>, JsError> {
         let counts = Counts::new(&self.workspace.project(), &paths);
         Ok(RenderedCounts { text: counts.render(), counts }.into_ts()?)
+    }
+
+    /// `input` is the output of Claude Code's `/context`, or one of its transcripts.
+    pub fn calibrate(&self, input: &str) -> Result<Ts<Calibration>, JsError> {
+        Ok(self.calibration(input)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = calibrateText)]
+    pub fn calibrate_text(&self, input: &str, color: bool) -> Result<String, JsError> {
+        Ok(self.calibration(input)?.render(color))
+    }
+
+    #[wasm_bindgen(js_name = saveCalibration)]
+    pub fn save_calibration(&self, input: &str) -> Result<Ts<Transaction>, JsError> {
+        Ok(self.calibration(input)?.saving(&self.workspace.project()).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = resetCalibration)]
+    pub fn reset_calibration(&self) -> Result<Ts<Transaction>, JsError> {
+        Ok(calibrate::resetting(&self.workspace.project()).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = transcriptFolder)]
+    pub fn transcript_folder(&self) -> String {
+        calibrate::transcript_folder(&self.workspace.project())
+    }
+
+    #[wasm_bindgen(js_name = listsLoadedFiles)]
+    pub fn lists_loaded_files(&self, input: &str) -> bool {
+        calibrate::lists_files(input)
+    }
+
+    fn calibration(&self, input: &str) -> Result<Calibration, JsError> {
+        Calibration::new(&self.workspace.project(), input).map_err(refused)
     }
 }
 

@@ -12,7 +12,7 @@ use treemap::{percent, treemap};
 const ROWS: usize = 25;
 
 pub fn html(project: &Project) -> String {
-    let report = Report::new(project, Detail::WithProtectedRules, 0);
+    let report = Report::new(project, Detail::WithProtectedRules);
     let agents: Vec<&AgentReport> = report.agents.iter().filter(|agent| agent.resident_tokens > 0).collect();
     let name = escaped(crate::path::name(&project.folder));
     let mut out = format!(
@@ -30,7 +30,7 @@ pub fn html(project: &Project) -> String {
             "\n<input type=radio name=agent id={id}{checked}><label for={id}>{} <b>{total}</b></label>\
              <section><p class=total><b>{total}</b> tokens in every session <small>{}</small></p>{}{}{}</section>",
             agent.name,
-            agent.tokenizer.id(),
+            agent.counted_by(),
             treemap(agent),
             notes(agent),
             costliest(agent),
@@ -49,7 +49,7 @@ fn notes(agent: &AgentReport) -> String {
         );
     }
     for note in &agent.notes {
-        let source = note.path.as_ref().map(|path| source_attributes(path, note.line.unwrap_or(1))).unwrap_or_default();
+        let source = source_attributes(&note.path, note.line.unwrap_or(1));
         items += &format!("<li{source}><code>{}</code> {}</li>", escaped(&note.place()), escaped(&note.message));
     }
     if items.is_empty() { items } else { format!("<h2>Notes</h2><ul class=notes>{items}</ul>") }

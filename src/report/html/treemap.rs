@@ -137,7 +137,7 @@ fn draw(agent: &AgentReport, mut nodes: Vec<Node>, (width, height): (f64, f64), 
             percent(tile.top / height),
             percent(tile.width / width),
             percent(tile.height / height),
-            label(agent, &node),
+            label(agent, &node, tile.width),
         );
         if is_group {
             *out += "<div class=inside>";
@@ -148,7 +148,7 @@ fn draw(agent: &AgentReport, mut nodes: Vec<Node>, (width, height): (f64, f64), 
     }
 }
 
-fn label(agent: &AgentReport, node: &Node) -> String {
+fn label(agent: &AgentReport, node: &Node, width: f64) -> String {
     let (title, tokens) = (escaped(&node.title), agent.figure(node.tokens));
     let mut tip = format!("{title}\n{tokens} tokens, {} of the total", escaped(&agent.share(node.tokens)));
     let mut guard = "";
@@ -158,6 +158,10 @@ fn label(agent: &AgentReport, node: &Node) -> String {
     }
     tip.extend(node.source.map(|(path, line)| format!("\n{}:{line}", escaped(path))));
     let source = node.source.map(|(path, line)| source_attributes(path, line)).unwrap_or_default();
+    // A path that is cut short at its end would lose the file's name.
+    let is_long_path =
+        node.source.is_some_and(|(path, _)| path == node.title) && width < 8.0 * (node.title.len() + 8) as f64;
+    let title = if is_long_path { crate::path::name(&title) } else { &title };
     format!("<div class=face title=\"{tip}\"{source}><span class=name>{guard}{title}</span><b>{tokens}</b></div>")
 }
 
