@@ -63,6 +63,11 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Whether a file is there to explain its folder.
+pub fn is_note(file: &str) -> bool {
+    path::name(file).starts_with("README") || matches!(path::stem(file), "CLAUDE" | "AGENTS")
+}
+
 pub fn qualified(plugin: Option<&str>, name: &str) -> String {
     plugin.map_or_else(|| name.to_owned(), |plugin| [plugin, ":", name].concat())
 }

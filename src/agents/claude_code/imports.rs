@@ -38,6 +38,7 @@ pub struct Importer<'a, 'f> {
     pub access: Access<'a>,
     /// The latest entry for each real path.
     seen: FxHashMap<Rc<str>, usize>,
+    first_import: usize,
 }
 
 fn failed(failure: Failure, cause: impl Into<Cow<'static, str>>) -> Outcome {
@@ -46,7 +47,8 @@ fn failed(failure: Failure, cause: impl Into<Cow<'static, str>>) -> Outcome {
 
 impl<'a, 'f> Importer<'a, 'f> {
     pub fn new(loader: &'a mut Loader<'f>, start: &'a Start<'f>) -> Self {
-        Self { loader, start, access: Access::new(start), seen: FxHashMap::default() }
+        let seen = loader.context.entries.iter().map(|entry| entry.real.clone()).zip(0..).collect();
+        Self { first_import: loader.context.imports.len(), loader, start, access: Access::new(start), seen }
     }
 
     /// Loads a file that the client looks for by itself, and returns its entry, new or not.
@@ -86,9 +88,10 @@ impl<'a, 'f> Importer<'a, 'f> {
     }
 
     /// An import that fails costs its author nothing when the target is resident by another way.
-    pub fn finish(self) {
+    pub fn forgive_failures(self) {
         let context = &mut self.loader.context;
-        context.imports.retain_mut(|import| {
+        let mut imports = context.imports.split_off(self.first_import);
+        imports.retain_mut(|import| {
             let Outcome::Failed(failure, _) = import.outcome else { return true };
             let entry = self.seen.get(&self.start.files.real(&import.target));
             match (entry.filter(|entry| context.entries[**entry].load == Load::Always), failure) {
@@ -98,6 +101,7 @@ impl<'a, 'f> Importer<'a, 'f> {
             }
             true
         });
+        context.imports.append(&mut imports);
     }
 
     fn file(&mut self, path: &str, origin: Origin, importer: Option<usize>, hops: usize) -> Outcome {

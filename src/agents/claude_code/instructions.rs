@@ -2,9 +2,9 @@
 
 use super::imports::{Importer, Origin};
 use super::start::Start;
-use super::{memory, rules};
+use super::{memory, replay, rules};
 use crate::agents::Loader;
-use crate::context::{Role, Scope, SkipCause};
+use crate::context::{Reach, Role, Scope, SkipCause};
 use crate::files::Tree;
 use crate::path;
 use std::rc::Rc;
@@ -32,7 +32,6 @@ struct Discovery<'a, 'f> {
 
 pub fn load<'f>(loader: &mut Loader<'f>, start: &Start<'f>) {
     let above = loader.chain_from("").split_off(1);
-    let tree = loader.tree();
     let mut discovery = Discovery { importer: Importer::new(loader, start), start, mode: mode(start) };
     if start.is_bare() || start.is_on("CLAUDE_CODE_DISABLE_CLAUDE_MDS") {
         return discovery.leave_out(&above, "an environment variable turns instruction files off");
@@ -53,17 +52,39 @@ pub fn load<'f>(loader: &mut Loader<'f>, start: &Start<'f>) {
     if discovery.mode != Mode::Both {
         above.iter().for_each(|folder| discovery.shared_files(folder, hider.as_ref()));
     }
-    let loader = &mut *discovery.importer.loader;
+    discovery.misnamed(start.folder);
+    discovery.importer.forgive_failures();
     if loader.context.resident().next().is_some() {
         loader.context.overhead.push(FRAME.to_owned());
     }
     memory::load(loader, start);
-    discovery.misnamed(start.folder);
-    for folder in tree.as_deref().map(|tree| sub_folders(tree, start.folder)).unwrap_or_default() {
-        let own = discovery.own_files(folder);
-        discovery.shared_files(folder, own.as_ref().or(hider.as_ref()));
+    if loader.reach == Reach::Tree {
+        load_sub_folders(loader, start, hider);
     }
-    discovery.importer.finish();
+}
+
+/// `hider` is the file that kept AGENTS.md from loading at start.
+fn load_sub_folders<'f>(loader: &mut Loader<'f>, start: &Start<'f>, hider: Option<Rc<str>>) {
+    let is_shim = |hider: &Rc<str>| {
+        let shared = start.files.real(&path::join(path::folder(hider), "AGENTS.md"));
+        loader.context.entries_for(&shared).next().is_some()
+    };
+    // Where CLAUDE.md only hands over to AGENTS.md, the authors expect a sub-folder's AGENTS.md to be read too.
+    let is_expected = hider.as_ref().is_some_and(is_shim);
+    replay::remembered(loader, start, &format!("sub-folders {hider:?} {is_expected}"), |loader| {
+        let tree = start.files.tree(start.folder);
+        let mut discovery = Discovery { importer: Importer::new(loader, start), start, mode: mode(start) };
+        for folder in sub_folders(&tree, start.folder) {
+            match (discovery.own_files(folder), &hider) {
+                (None, Some(_)) if discovery.mode == Mode::Fallback && !is_expected => {
+                    let reason = "a CLAUDE.md loads at start, so no AGENTS.md is read";
+                    discovery.skip_present(folder, &SHARED_NAMES, &SkipCause::Excluded, reason);
+                }
+                (own, _) => discovery.shared_files(folder, own.as_ref().or(hider.as_ref())),
+            }
+        }
+        discovery.importer.forgive_failures();
+    });
 }
 
 fn mode(start: &Start) -> Mode {
@@ -170,9 +191,9 @@ impl Discovery<'_, '_> {
                 (Mode::ClaudeOnly, _) => Some((SkipCause::Excluded, "settings turn AGENTS.md off".to_owned())),
                 (Mode::Fallback, Some(hider)) => Some((
                     SkipCause::Hidden(hider.clone()),
-                    format!("{} is present, so AGENTS.md is not read", path::name(hider)),
+                    format!("{} is present, so AGENTS.md is not read", path::relative(self.start.folder, hider)),
                 )),
-                (Mode::Both, _) => self.twin(&file).map(|twin| {
+                (Mode::Both, _) if folder.len() <= self.start.folder.len() => self.twin(&file).map(|twin| {
                     let reason = format!("it has the same text as {}", path::name(&twin));
                     (SkipCause::SameAs(twin), reason)
                 }),

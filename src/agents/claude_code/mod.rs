@@ -10,6 +10,7 @@ mod listing;
 mod memory;
 mod model;
 mod plugins;
+mod replay;
 mod rules;
 mod settings;
 mod skills;
@@ -58,8 +59,10 @@ fn load(loader: &mut Loader) {
     if start.is_bare() {
         return;
     }
-    let plugins = plugins::enabled(&start);
-    styles::load(loader, &start, &plugins);
-    subagents::load(loader, &start, &plugins);
-    skills::load(loader, &start, &plugins);
+    replay::remembered(loader, &start, "listings", |loader| {
+        let plugins = plugins::enabled(&start);
+        styles::load(loader, &start, &plugins);
+        subagents::load(loader, &start, &plugins);
+        skills::load(loader, &start, &plugins);
+    });
 }

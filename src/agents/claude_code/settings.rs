@@ -12,6 +12,8 @@ pub struct Settings {
     /// The weakest first.
     pub layers: Vec<Layer>,
     pub problems: Vec<Problem>,
+    /// Every file read, faulty or not.
+    pub files: Vec<String>,
 }
 
 pub struct Layer {
@@ -46,10 +48,9 @@ const SHAPES: &[Shape] = &[
 impl Settings {
     pub fn read(files: &Files, layers: impl IntoIterator<Item = (String, Scope)>) -> Self {
         let mut settings = Self::default();
-        let mut seen = Vec::new();
         for (path, scope) in layers {
             let parsed = match files.read(&path) {
-                _ if seen.contains(&path) => continue,
+                _ if settings.files.contains(&path) => continue,
                 Ok(file) => (*file.derived(|| parse(&file))).clone(),
                 Err(Unavailable::Missing | Unavailable::NotPermitted) => continue,
                 Err(cause) => Err((1, format!("it {cause}"))),
@@ -63,7 +64,7 @@ impl Settings {
                     message: format!("Claude Code ignores all of this file, deny rules included: {fault}."),
                 }),
             }
-            seen.push(path);
+            settings.files.push(path);
         }
         settings
     }

@@ -1,6 +1,6 @@
 //! Finds skills and commands, and decides which of them Claude Code lists.
 
-use super::definitions::{Definition, Source, qualified, sources};
+use super::definitions::{Definition, Source, is_note, qualified, sources};
 use super::header::Header;
 use super::listing::{self, Line};
 use super::plugins::Plugin;
@@ -54,7 +54,10 @@ pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
         {
             winners.insert(&skill.name, winner);
             let reason = format!("another skill or command named {} comes first", skill.name);
-            loader.skip(&skill.path, SkipCause::Hidden(winner.clone()), reason);
+            // Keeping a command beside the skill that replaced it is common, and harmless.
+            let is_replaced = *role == Role::Command && winner.ends_with("/SKILL.md");
+            let cause = if is_replaced { SkipCause::Excluded } else { SkipCause::Hidden(winner.clone()) };
+            loader.skip(&skill.path, cause, reason);
             continue;
         }
         let alias =
@@ -157,8 +160,10 @@ fn in_folder<'a>(loader: &mut Loader, source: &Source<'a>) -> Vec<Definition<'a>
             true => path::join(&folder, &inner.name),
             false => format!("{folder}/{}/SKILL.md", inner.name),
         });
-        let flat = (child.name.ends_with(".md") && files.read(&folder).is_ok_and(|file| describes(&file)))
-            .then(|| folder.clone());
+        let flat = (child.name.ends_with(".md")
+            && !is_note(&folder)
+            && files.read(&folder).is_ok_and(|file| describes(&file)))
+        .then(|| folder.clone());
         for stray in below.chain(flat).filter(|stray| files.is_file(stray)) {
             loader.skip(&stray, SkipCause::Malformed, "a skill must be at skills/<name>/SKILL.md");
         }

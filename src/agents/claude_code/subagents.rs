@@ -1,6 +1,6 @@
 //! Sub-agents: each costs one line, with its whole description and its tools.
 
-use super::definitions::{Definition, sources};
+use super::definitions::{Definition, is_note, sources};
 use super::header::{Header, split_outside};
 use super::plugins::Plugin;
 use super::start::Start;
@@ -19,7 +19,11 @@ pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
                 let reason = "a sub-agent needs a description, and a name without a colon";
                 // A README or a shared snippet has no front matter, and broken front matter is reported already.
                 let is_meant = agent.header.text("name").or(agent.header.text("description")).is_some();
-                loader.skip(&agent.path, if is_meant { SkipCause::Malformed } else { SkipCause::Excluded }, reason);
+                loader.skip(
+                    &agent.path,
+                    if is_meant && !is_note(&agent.path) { SkipCause::Malformed } else { SkipCause::Excluded },
+                    reason,
+                );
                 continue;
             };
             match agents.get(&name) {

@@ -1,0 +1,39 @@
+//! Keeps the parts of a load that most keystrokes don't touch: the listings, and the sub-folders' files.
+
+use super::start::Start;
+use crate::agents::Loader;
+use crate::context::{Entry, Import, Problem, Skipped};
+use crate::memo;
+
+struct Added {
+    entries: Vec<Entry>,
+    imports: Vec<Import>,
+    skipped: Vec<Skipped>,
+    problems: Vec<Problem>,
+}
+
+/// Adds what `load` adds, and runs it again only when a file that it read, the settings, or the entries before it
+/// have changed.
+pub fn remembered<'f>(loader: &mut Loader<'f>, start: &Start, part: &str, load: impl FnOnce(&mut Loader<'f>)) {
+    let before = loader.context.entries.iter();
+    let before = before.fold(0, |hash, entry| memo::hash_after(hash ^ entry.load as u64, &entry.path));
+    let key = format!("{part} {:?} {before} {} {}", loader.reach, start.folder, start.environment.home);
+    let added = start.files.memo(&key, || {
+        start.settings.files.iter().for_each(|file| drop(start.files.read(file)));
+        let context = &loader.context;
+        let from = (context.entries.len(), context.imports.len(), context.skipped.len(), context.problems.len());
+        load(loader);
+        let context = &mut loader.context;
+        Added {
+            entries: context.entries.split_off(from.0),
+            imports: context.imports.split_off(from.1),
+            skipped: context.skipped.split_off(from.2),
+            problems: context.problems.split_off(from.3),
+        }
+    });
+    let context = &mut loader.context;
+    context.entries.extend_from_slice(&added.entries);
+    context.imports.extend_from_slice(&added.imports);
+    context.skipped.extend_from_slice(&added.skipped);
+    context.problems.extend_from_slice(&added.problems);
+}
