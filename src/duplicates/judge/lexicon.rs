@@ -32,6 +32,7 @@ pub enum Class {
     Must,
     Should,
     May,
+    Can,
     /// Negates its whole clause.
     Not,
     /// Negates one side of itself: "instead of".
@@ -80,6 +81,7 @@ impl Class {
             "means" => Class::Means,
             "must" => Class::Must,
             "should" => Class::Should,
+            "can" => Class::Can,
             "may" => Class::May,
             "not" => Class::Not,
             "instead" => Class::Instead,
@@ -141,6 +143,8 @@ pub struct Lexicon {
     entries: FxHashMap<u32, Entry>,
     rivals: FxHashMap<u32, Vec<(usize, Rivalry)>>,
     general: FxHashSet<u32>,
+    universals: FxHashSet<u32>,
+    emblems: FxHashSet<u32>,
     warnings: FxHashSet<u32>,
 }
 
@@ -175,6 +179,16 @@ impl Lexicon {
         self.warnings.contains(&meaning)
     }
 
+    /// Whether a word, by its stem, leaves no case out: "always", "every".
+    pub fn is_universal(&self, stem: u32) -> bool {
+        self.universals.contains(&stem)
+    }
+
+    /// Whether a negation, by its stem, is a sign that may stand beside the word for it.
+    pub fn is_emblem(&self, stem: u32) -> bool {
+        self.emblems.contains(&stem)
+    }
+
     fn add_list(&mut self, list: &str) {
         let mut section = "";
         for (number, line) in list.lines().enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
@@ -188,6 +202,8 @@ impl Lexicon {
                     let meaning = Some(self.entry(stem).meaning).filter(|&known| known != 0).unwrap_or(stem);
                     match section {
                         "general" => _ = self.general.insert(meaning),
+                        "universals" => _ = self.universals.insert(stem),
+                        "emblems" => _ = self.emblems.insert(stem),
                         "warnings" => _ = self.warnings.insert(meaning),
                         "choices" => self.rivals.entry(meaning).or_default().push((number, Rivalry::Exclusive)),
                         _ => self.rivals.entry(meaning).or_default().push((number, Rivalry::Distinct)),

@@ -53,6 +53,7 @@ pub struct Mention {
     pub class: Class,
     pub stance: u8,
     pub role: Role,
+    pub count: u8,
     /// Named only in brackets, reasons or examples.
     pub aside: bool,
 }
@@ -211,6 +212,19 @@ fn clauses(terms: &[Term]) -> Vec<Clause> {
                 (at, Clause { bracketed: true, ..open })
             }
             (Class::Close, _) if open.bracketed => (at + 1, outside),
+            // "When adding a feature never create…"
+            (Class::Not, _)
+                if fronted
+                    && filled
+                    && open.role == Role::If
+                    && !terms[at..]
+                        .iter()
+                        .take(32)
+                        .take_while(|next| next.class != Class::Stop)
+                        .any(|next| next.class == Class::Comma) =>
+            {
+                (at, Clause { negated: true, ..plain })
+            }
             (Class::But | Class::Then, _) => (at, plain),
             (Class::And, _)
                 if terms
@@ -304,6 +318,7 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
                 class: term.class,
                 stance,
                 role: clause.role,
+                count: 1,
                 aside: clause.is_aside(),
             }));
         }
@@ -312,6 +327,7 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
     all.dedup_by(|again, first| {
         let same = again.meaning == first.meaning;
         if same && again.aside == first.aside {
+            first.count = first.count.saturating_add(1);
             first.stance |= again.stance;
             first.class = first.class.max(again.class);
         }

@@ -1,13 +1,9 @@
 //! Compares where words stand. Two statements cut from one template differ by a word put in
 //! another's place, or by two words changing places; a rewording adds, drops or moves words.
 
-use super::lexicon::Class;
-use super::reading::Reading;
+use super::lexicon::{Class, Lexicon};
+use super::reading::{Reading, Role};
 use super::terms::Term;
-
-pub fn differ(a: &Reading, b: &Reading) -> bool {
-    (substituted(a, b) && !define_same_thing(a, b)) || swapped(a, b)
-}
 
 /// Both open with one command or path and go on to describe it, so other words are no other subject.
 fn define_same_thing(a: &Reading, b: &Reading) -> bool {
@@ -29,16 +25,72 @@ pub fn in_same_order(a: &Reading, b: &Reading) -> bool {
     common(a, b).eq(common(b, a))
 }
 
+/// Whether a substitution may be a synonym after all. Statements cut from one template agree in everything
+/// else, while a rewording also moves words or touches many places.
+pub fn may_be_reworded(a: &Reading, b: &Reading) -> bool {
+    let shared_keys =
+        a.mentions.iter().filter(|mention| mention.class.is_key() && b.mention(mention.meaning).is_some());
+    let shared_weight: u32 = shared_keys.map(|mention| mention.weight()).sum();
+    is_rebuilt(a, b)
+        || (shared_weight >= 24 && places_touched(a, b) + places_touched(b, a) >= 6)
+        || (shared_weight >= 40 && only_label_varies(a, b))
+}
+
+/// How many runs of words `own` has that `other` lacks.
+fn places_touched(own: &Reading, other: &Reading) -> usize {
+    let is_new =
+        |term: &Term| !term.class.is_punctuation() && other.terms.iter().all(|theirs| theirs.stem != term.stem);
+    own.terms.chunk_by(|a, b| is_new(a) == is_new(b)).filter(|run| is_new(&run[0])).count()
+}
+
+/// Both open with a label that starts alike, and say the same after it.
+fn only_label_varies(a: &Reading, b: &Reading) -> bool {
+    let parts = |reading: &Reading| {
+        let end = reading.terms.iter().take(10).rposition(|term| matches!(term.class, Class::Colon | Class::Break))?;
+        let mut keys = reading.terms.iter().enumerate().filter(|(_, term)| term.class.is_key());
+        let first = keys.next().filter(|(at, _)| *at < end)?.1.meaning;
+        Some((first, keys.filter(|(at, _)| *at > end).map(|(_, term)| term.meaning).collect::<Vec<_>>()))
+    };
+    parts(a).is_some_and(|(_, body)| body.len() >= 3) && parts(a) == parts(b)
+}
+
+/// Whether the words that both have first turn up in another order.
+fn is_rebuilt(a: &Reading, b: &Reading) -> bool {
+    let firsts = |own: &Reading, other: &Reading| {
+        let mut seen = Vec::new();
+        for term in own.terms.iter().filter(|term| term.class.is_key() && other.mention(term.meaning).is_some()) {
+            if !seen.contains(&term.meaning) {
+                seen.push(term.meaning);
+            }
+        }
+        seen
+    };
+    let (ours, theirs) = (firsts(a, b), firsts(b, a));
+    // One word alone moves when it is replaced in one place and used in another.
+    let only_moves =
+        |moved: &u32| ours.iter().filter(|word| *word != moved).eq(theirs.iter().filter(|word| *word != moved));
+    let first_difference = ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs);
+    first_difference.is_some_and(|(ours, theirs)| !only_moves(ours) && !only_moves(theirs))
+}
+
 /// The words that fill slots, between two edges.
 fn fillers(reading: &Reading, least: Class) -> Vec<Term> {
-    let terms = reading.clauses.iter().filter(|clause| !clause.is_aside()).flat_map(|clause| reading.terms_of(clause));
+    let terms = reading
+        .clauses
+        .iter()
+        .filter(|clause| !clause.is_aside() || (least != Class::Act && clause.role != Role::Example))
+        .flat_map(|clause| reading.terms_of(clause));
     let words = terms.filter(|term| term.class >= least).copied();
     [Term::default()].into_iter().chain(words).chain([Term::default()]).collect()
 }
 
-fn substituted(a: &Reading, b: &Reading) -> bool {
-    // Light words may stand in a slot, or beside one and hide it.
-    [Class::Act, Class::Light].into_iter().any(|least| {
+/// Whether one has a word of its own in the place of a word of the other.
+pub fn substituted(a: &Reading, b: &Reading) -> bool {
+    if define_same_thing(a, b) {
+        return false;
+    }
+    // Weaker words may stand in a slot, or beside one and hide it.
+    [Class::Act, Class::Light, Class::Glue].into_iter().any(|least| {
         let (ours, theirs) = (fillers(a, least), fillers(b, least));
         replaces((&ours, a), (&theirs, b)) || replaces((&theirs, b), (&ours, a))
     })
@@ -46,7 +98,8 @@ fn substituted(a: &Reading, b: &Reading) -> bool {
 
 /// Whether `own` has new words between two neighbours where `other` has something else.
 fn replaces((own, own_reading): (&[Term], &Reading), (other, other_reading): (&[Term], &Reading)) -> bool {
-    let is_new = |term: &Term| term.meaning != 0 && other_reading.mention(term.meaning).is_none();
+    let is_new =
+        |term: &Term| term.class.is_content() && term.meaning != 0 && other_reading.mention(term.meaning).is_none();
     let count = |terms: &[Term], term: &Term| terms.iter().filter(|each| each.meaning == term.meaning).count();
     let is_spare = |term: &Term| count(other, term) > count(&own_reading.terms, term);
     let mut at = 0;
@@ -63,7 +116,9 @@ fn replaces((own, own_reading): (&[Term], &Reading), (other, other_reading): (&[
         });
         // A weak word is replaced by one word. A whole phrase in its place is a rewording.
         let is_one_word = run.len() == 1 || (run.len() == 2 && run.iter().all(|term| term.class == Class::Character));
-        let is_taken = |slot: &[Term]| slot.iter().any(|term| term.class.is_key() || is_one_word);
+        let is_taken = |slot: &[Term]| {
+            slot.iter().any(|term| term.class.is_key() || is_one_word || term.class == Class::Must && right == 0)
+        };
         // The word replaced may turn up elsewhere: "commit messages" against "PR messages ... commit".
         let is_inner = left != 0 && right != 0 && is_one_word;
         slots.any(|slot| {
@@ -83,8 +138,8 @@ fn is_beside(terms: &[Term], meaning: u32, neighbours: [u32; 2]) -> bool {
     })
 }
 
-/// Whether one reads "x link y" where the other reads "y link x", the link being more than "and".
-fn swapped(a: &Reading, b: &Reading) -> bool {
+/// The words of each that remain when their common start and end are taken away.
+fn middles(a: &Reading, b: &Reading) -> [Vec<Term>; 2] {
     let words = |reading: &Reading| {
         reading
             .terms
@@ -94,20 +149,43 @@ fn swapped(a: &Reading, b: &Reading) -> bool {
             .collect::<Vec<_>>()
     };
     let (a, b) = (words(a), words(b));
+    let same = |(ours, theirs): &(&Term, &Term)| ours.meaning == theirs.meaning;
+    let start = a.iter().zip(&b).take_while(same).count();
+    let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(same).count();
+    [a, b].map(|words| words[start..words.len() - end].to_vec())
+}
+
+/// Whether one small change is all that parts them, and it is one that changes the meaning.
+pub fn differ_in_one_spot(a: &Reading, b: &Reading) -> bool {
+    let [ours, theirs] = middles(a, b);
+    let turns = |terms: &[Term]| {
+        let turn = |term: &Term| match term.class {
+            Class::Not | Class::Instead | Class::Without => Some(Class::Not),
+            Class::Before | Class::After | Class::Unless | Class::May | Class::Only => Some(term.class),
+            _ => None,
+        };
+        let mut all: Vec<Class> = terms.iter().filter_map(turn).collect();
+        all.dedup();
+        all
+    };
+    let is_bare = |terms: &[Term]| terms.iter().all(|term| !term.class.is_key());
+    let is_one_key = |terms: &[Term]| matches!(terms, [only] if only.class.is_key());
+    let is_emblem = |reading: &Reading| reading.terms.first().is_some_and(|term| Lexicon::get().is_emblem(term.stem));
+    let only_turns =
+        is_bare(&ours) && is_bare(&theirs) && turns(&ours) != turns(&theirs) && is_emblem(a) == is_emblem(b);
+    only_turns
+        || (is_one_key(&ours) && is_one_key(&theirs) && a.clauses.iter().all(|clause| clause.role != Role::Example))
+        || swapped(&ours, &theirs)
+}
+
+/// Whether one reads "x link y" where the other reads "y link x", the link being more than "and".
+fn swapped(a: &[Term], b: &[Term]) -> bool {
     let same = |ours: &[Term], theirs: &[Term]| {
         ours.iter().map(|term| term.meaning).eq(theirs.iter().map(|term| term.meaning))
     };
-    let start = a.iter().zip(&b).take_while(|(ours, theirs)| ours.meaning == theirs.meaning).count();
-    let end = a[start..]
-        .iter()
-        .rev()
-        .zip(b[start..].iter().rev())
-        .take_while(|(ours, theirs)| ours.meaning == theirs.meaning)
-        .count();
-    let (a, b) = (&a[start..a.len() - end], &b[start..b.len() - end]);
     let length = a.len();
     let is_phrase = |terms: &[Term]| {
-        terms.iter().all(|term| !term.class.is_punctuation()) && terms.iter().any(|term| term.class.is_key())
+        terms.iter().all(|term| !term.class.is_punctuation()) && terms.iter().any(|term| term.class.is_content())
     };
     let is_link = |terms: &[Term]| {
         terms.iter().any(|term| !term.class.is_punctuation() && !matches!(term.class, Class::And | Class::Or))

@@ -78,6 +78,40 @@ impl<'a> Side<'a> {
         spans.filter(move |span| span[0].span != 0 && !has_literal(other, span))
     }
 
+    /// Whether it has a negation, or a word such as "skip", that the other has nothing to match.
+    fn turns_round(&self) -> bool {
+        let bans = |mention: &Mention| mention.stance & stance::BANNED != 0;
+        let other_bans = self.other.mentions.iter().any(bans);
+        let reverses = |mention: &&Mention| mention.class == Class::Reversal && (!bans(mention) || other_bans);
+        let negations = |reading: &Reading| {
+            let negates = |term: &Term| matches!(term.class, Class::Not | Class::Instead | Class::Without);
+            reading.clauses.iter().filter(|clause| reading.terms_of(clause).iter().any(negates)).count()
+        };
+        let is_gated = self.own.mentions.iter().any(|mention| mention.stance == stance::GATED);
+        let negates_own_words = self.extra.iter().any(|mention| mention.class.is_key() && bans(mention));
+        // The other only bans what this one names as its topic.
+        let is_banned = other_bans
+            && self.other.mentions.iter().filter(|mention| mention.stance != 0).all(bans)
+            && !self.own.mentions.iter().any(bans);
+        self.extra.iter().any(reverses)
+            || is_banned
+            || (negations(self.own) > negations(self.other) && !is_gated && !negates_own_words)
+    }
+
+    /// Whether it permits what the other demands, or keeps to some cases what the other wants in all.
+    fn loosens(&self) -> bool {
+        let adds = |class| self.own.has(class) && !self.other.has(class);
+        let in_all_cases = self.other.terms.iter().any(|term| {
+            Lexicon::get().is_universal(term.stem) && self.own.terms.iter().all(|own| own.stem != term.stem)
+        });
+        adds(Class::May)
+            || (adds(Class::Can)
+                && self.other.has(Class::Must)
+                && !self.own.has(Class::Must)
+                && !self.own.has(Class::Only))
+            || (adds(Class::Only) && in_all_cases)
+    }
+
     /// Whether it lengthens a command of the other: `npm test` to `npm test --coverage`.
     fn extends_command(&self) -> bool {
         self.own_literals().any(|span| {
@@ -123,8 +157,17 @@ pub fn judge(a: &Reading, b: &Reading) -> Verdict {
         && sides
             .iter()
             .any(|side| shared(side) + 1 >= LEAST_SHARED_WEIGHT || least >= 75 || side.is_one_shared_literal());
-    if !alike || other_literals || names_other_things(&sides) || takes_other_stance(&sides) || slots::differ(a, b) {
+    if !alike
+        || other_literals
+        || slots::differ_in_one_spot(a, b)
+        || names_other_things(&sides)
+        || takes_other_stance(&sides)
+    {
         Verdict::Different
+    } else if slots::substituted(a, b) {
+        let replaces_name =
+            sides.iter().any(|side| side.adds(Class::Name) || side.adds(Class::Number) || side.adds(Class::Literal));
+        if most >= 70 && !replaces_name && slots::may_be_reworded(a, b) { Verdict::Loose } else { Verdict::Different }
     } else if least >= SHARE_WHEN_EDITED && slots::in_same_order(a, b) {
         Verdict::Edited
     } else if is_close(&sides, least, most) {
@@ -148,8 +191,9 @@ fn shared<'a>(a: &'a Reading, b: &'a Reading) -> impl Iterator<Item = (&'a Menti
 }
 
 fn clash(ours: &Mention, theirs: &Mention, bits: u8) -> bool {
+    let as_often = ours.count == theirs.count;
     let (ours, theirs) = (ours.stance & bits, theirs.stance & bits);
-    ours != 0 && theirs != 0 && ours & theirs == 0
+    ours != 0 && theirs != 0 && (ours & theirs == 0 || (as_often && (ours ^ theirs) & stance::BANNED != 0))
 }
 
 /// Whether they take opposite stances on something that both name.
@@ -159,20 +203,14 @@ pub fn disagree(a: &Reading, b: &Reading) -> bool {
     shared(a, b).any(|(ours, theirs)| (ours.class.is_key() || !any_key) && clash(ours, theirs, stance::POLARITY))
 }
 
-/// In a rebuilt sentence that bans the same thing, a word or two may fall on the other side of the "never".
-fn only_scopes_differ(a: &Reading, b: &Reading) -> bool {
-    let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key());
-    let clashes = keys().filter(|(ours, theirs)| clash(ours, theirs, stance::POLARITY)).count();
-    let banned = keys().filter(|(ours, theirs)| ours.stance & theirs.stance & stance::BANNED != 0).count();
-    let same_length = a.weight().min(b.weight()) * 4 > a.weight().max(b.weight()) * 3;
-    clashes <= banned && clashes * 3 <= keys().count() && !slots::in_same_order(a, b) && !same_length
-}
-
 /// One word may cross a "before" in a rewording; more than one, or the only one, reverses it.
 fn reverse_order(a: &Reading, b: &Reading) -> bool {
     let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key());
     let agree = keys().any(|(ours, theirs)| ours.stance & theirs.stance & stance::ORDER != 0);
+    let cues = |reading: &Reading| (reading.has(Class::Before), reading.has(Class::After));
+    let other_cue = cues(a).0 != cues(a).1 && cues(a) == (cues(b).1, cues(b).0);
     keys().filter(|(ours, theirs)| clash(ours, theirs, stance::ORDER)).count() > usize::from(agree)
+        || (other_cue && !agree)
 }
 
 fn rivalry([a, b]: &[Side; 2]) -> Rivalry {
@@ -191,20 +229,7 @@ fn names_other_things(sides: &[Side; 2]) -> bool {
 
 fn takes_other_stance(sides: &[Side; 2]) -> bool {
     let (a, b) = (sides[0].own, sides[1].own);
-    let bans = |mention: &Mention| mention.stance & stance::BANNED != 0;
-    (disagree(a, b) && !only_scopes_differ(a, b))
-        || reverse_order(a, b)
-        || sides.iter().any(|side| {
-            let reverses = side.key_extras().any(|mention| {
-                mention.class == Class::Reversal && (!bans(mention) || side.other.mentions.iter().any(bans))
-            });
-            // "Use X" against "Use X or Y", "Never X" against "Never X, but Y is fine".
-            let loosens = side.own.has(Class::May) && !side.other.has(Class::May);
-            // The other only bans what this one names as its topic.
-            let only_bans = side.other.mentions.iter().filter(|mention| mention.stance != 0).all(bans)
-                && side.other.mentions.iter().any(bans);
-            reverses || loosens || (only_bans && !side.own.mentions.iter().any(bans))
-        })
+    disagree(a, b) || reverse_order(a, b) || sides.iter().any(|side| side.turns_round() || side.loosens())
 }
 
 /// Only clear cases: the same rule, with nothing changed but its stance, its order, or one choice.
