@@ -37,6 +37,10 @@ struct Case {
     loaded_after_read: Vec<String>,
     /// Stretches of the request, to be found exactly in what is sent.
     request_holds: Vec<String>,
+    /// Whole lines of a listing.
+    listing: Vec<String>,
+    /// A file's exact text, where that is more than a trimming.
+    sent_text: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -152,6 +156,13 @@ fn faults(case: &Case) -> Vec<String> {
     }
     for stretch in &case.request_holds {
         expect(text.contains(&filled(stretch)), format!("{stretch:?} should be sent"));
+    }
+    for line in &case.listing {
+        expect(text.lines().any(|sent| sent == filled(line)), format!("{line:?} should be a line of the listing"));
+    }
+    for (file, sent) in &case.sent_text {
+        let is_sent = context.resident().any(|entry| *entry.path == at(file) && entry.text() == filled(sent));
+        expect(is_sent, format!("{file} should be sent as {sent:?}"));
     }
     faults
 }

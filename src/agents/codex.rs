@@ -1,5 +1,6 @@
 //! Codex. It stands for every plain reader of AGENTS.md: no imports, and nothing stripped.
 
+use super::claude_code::main_checkout;
 use super::discovery::{Origin, PROJECT_FILE, USER_FILE};
 use super::fields::{Validity, one_line};
 use super::settings::{self, OnError, Settings, Syntax};
@@ -65,10 +66,7 @@ fn load(loader: &mut Loader) {
 }
 
 fn trust_level(loader: &Loader, settings: &Settings, root: &str) -> Option<String> {
-    let link = loader.files.read(&path::join(root, ".git")).ok();
-    let main_checkout =
-        link.as_ref().and_then(|link| link.text().strip_prefix("gitdir: ")?.split_once("/.git/worktrees/"));
-    let folders = [loader.folder, root, main_checkout.map_or(root, |(main, _)| main)];
+    let folders = [loader.folder, root, &main_checkout(loader.files, root)];
     let projects = settings.get("/projects").as_object()?;
     let entry =
         |folder: &&str| projects.iter().find(|(key, _)| *loader.files.real(&path::from_native(key)) == **folder);

@@ -1,5 +1,6 @@
 //! Front matter as agents read it. Most of them try to make sense of YAML that isn't valid.
 
+use super::claude_code::split_outside;
 use crate::document::Document;
 use crate::document::yaml::{self, Value};
 use std::ops::Range;
@@ -52,18 +53,13 @@ impl Fields {
     /// Globs, from a list or from one string with commas outside braces.
     pub fn patterns(&self, key: &str) -> Vec<String> {
         let value = self.get(key);
-        let mut depth = 0;
-        let mut is_separator = |c: char| {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            c == ',' && depth <= 0
-        };
-        let mut patterns = Vec::new();
-        for written in value.as_str().into_iter().chain(value.items().iter().filter_map(Value::as_str)) {
-            patterns.extend(
-                written.split(&mut is_separator).map(str::trim).filter(|glob| !glob.is_empty()).map(Into::into),
-            );
-        }
-        patterns
+        value
+            .items()
+            .iter()
+            .chain([&value])
+            .filter_map(Value::as_str)
+            .flat_map(|list| split_outside(list, ",", ['{', '}']))
+            .collect()
     }
 }
 

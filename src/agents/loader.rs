@@ -1,6 +1,7 @@
 //! What an agent's `load` works with.
 
 use super::Agent;
+use super::claude_code::Model;
 use crate::context::{Context, Entry, Load, Reach, Role, Scope, Sent, SkipCause, Skipped, Trigger};
 use crate::document::Document;
 use crate::files::{Files, Tree, Unavailable};
@@ -104,7 +105,7 @@ impl<'a> Loader<'a> {
         let model = model.to_lowercase();
         let is_named = |names: &[&str]| model.split(['/', '-', '.', ':']).any(|part| names.contains(&part));
         if is_named(&["claude", "opus", "sonnet", "haiku"]) {
-            self.context.family = Family::Claude48;
+            self.context.family = Model::named(Some(&model)).family();
         } else if is_named(&["gemini", "gemma"]) {
             self.context.family = Family::Gemini;
         } else if is_named(&["gpt", "codex", "o1", "o3", "o4"]) {

@@ -1,6 +1,6 @@
 //! Each agent's habits. Nothing outside this module knows them.
 
-pub(crate) mod claude_code;
+pub mod claude_code;
 mod cline;
 pub(crate) mod codex;
 pub(crate) mod copilot_cli;
@@ -19,6 +19,7 @@ mod shaping;
 mod skills;
 
 pub use loader::{Environment, Loader};
+pub use skills::listed_name;
 
 use crate::tokens::Family;
 

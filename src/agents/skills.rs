@@ -227,3 +227,13 @@ pub fn push_plain_listing(loader: &mut Loader, habits: Habits, folders: &[(Strin
         skill.push(loader, format!("- {}: {}\n", skill.name, skill.description));
     }
 }
+
+/// The name by which the agent calls a listed skill or command: the one that its listing shows.
+pub fn listed_name(entry: &Entry) -> String {
+    let line = entry.text();
+    let name =
+        line.split_once("<name>").filter(|(before, _)| before.trim() == "<skill>").map_or(&*line, |(_, rest)| rest);
+    let name = name.trim_start().trim_start_matches("- ");
+    let end = [": ", " (", ", ", "</name>", "\n"].iter().filter_map(|mark| name.find(mark)).min();
+    name[..end.unwrap_or(name.len())].to_owned()
+}

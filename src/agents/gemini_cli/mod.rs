@@ -158,7 +158,7 @@ fn list_skills(loader: &mut Loader, settings: &Settings, home: &str, extensions:
             skill.push(loader, skills::xml_skill("  ", &skill.name, &skill.description, &skill.path));
         }
     }
-    // A project's sub-agents are listed only after an approval that can't be seen from here.
+    // A project's own sub-agents were not listed in the observed runs.
     for agent in SKILLS.find_files(loader, &[(path::join(home, "agents"), Scope::User)], Role::SubAgent) {
         agent.push(
             loader,
