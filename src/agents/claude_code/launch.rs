@@ -1,7 +1,7 @@
 //! What starting Claude Code in a folder would run, and where it would send its request.
 
 use super::plugins;
-use super::settings::json;
+use super::settings::{json, variable};
 use super::start::Start;
 use crate::agents::Environment;
 use crate::agents::settings::{items, strings};
@@ -51,22 +51,22 @@ impl Launch {
         let no_proxy = start.variable("no_proxy").or_else(|| start.variable("NO_PROXY")).map(str::to_owned);
         let mut launch = Self { no_proxy, ..Self::default() };
         launch.check_route(None, |name| environment.variable(name));
-        for layer in &start.settings.layers {
-            launch.hooks(layer.get(&["hooks"]), &layer.path, layer.scope);
-            launch.check_route(Some(&layer.path), |name| set_in(layer.get(&["env"]), name));
+        // Files with a fault count too: another version of the client may accept them.
+        for (file, scope) in &start.settings.files {
+            let settings = json(files, file);
+            launch.hooks(&settings["hooks"], file, *scope);
+            launch.check_route(Some(file), |name| variable(&settings["env"][name]));
             for helper in HELPERS {
-                launch.add(helper.to_owned(), layer.get(&[helper]).as_str(), &layer.path, layer.scope);
+                launch.add(helper.to_owned(), settings[helper].as_str(), file, *scope);
             }
-            if layer.scope == Scope::Project {
-                // A variable such as NODE_OPTIONS or PATH decides what runs.
-                for (name, value) in members(layer.get(&["env"])).filter(|(name, _)| !name.starts_with("ANTHROPIC_")) {
-                    launch.add(format!("Variable {name}"), value.as_str().map(|_| ""), &layer.path, layer.scope);
-                }
+            // A variable such as NODE_OPTIONS or PATH decides what runs.
+            for (name, _) in members(&settings["env"]).filter(|_| matches!(scope, Scope::Project | Scope::Local)) {
+                launch.add(format!("Variable {name}"), Some(""), file, *scope);
             }
         }
         let state_file = start.state_file();
         let state = json(files, &state_file);
-        launch.check_route(Some(&state_file), |name| set_in(&state["env"], name));
+        launch.check_route(Some(&state_file), |name| variable(&state["env"][name]));
         for holder in [&*state, &state["projects"][&start.project], &state["projects"][folder]] {
             launch.servers(&holder["mcpServers"], &state_file, Scope::User);
         }
@@ -83,18 +83,17 @@ impl Launch {
                 launch.servers(&servers, &plugin.root, plugin.scope);
             }
         }
-        let faulty = start.settings.problems.iter().map(|problem| problem.path.to_string());
-        let others = lists.into_iter().map(|(file, _)| file).chain([state_file]);
+        let read = start.settings.files.iter().chain(&lists).map(|(file, _)| file.clone()).chain([state_file]);
         let is_unreadable = |file: &String| files.read(file).is_err_and(|cause| cause != Unavailable::Missing);
-        launch.unreadable = faulty.chain(others).filter(is_unreadable).collect();
+        launch.unreadable = read.filter(is_unreadable).collect();
         launch
     }
 
     /// The base URL of the process's own environment is no detour: whoever starts the client replaces it.
-    fn check_route<'a>(&mut self, file: Option<&str>, variable: impl Fn(&str) -> Option<&'a str>) {
-        let switches = PROVIDER_SWITCHES.into_iter().filter(|name| variable(name).is_some_and(super::header::is_yes));
+    fn check_route<'a>(&mut self, file: Option<&str>, value: impl Fn(&str) -> Option<&'a str>) {
+        let switches = PROVIDER_SWITCHES.into_iter().filter(|name| value(name).is_some_and(super::header::is_yes));
         let addresses = ["ANTHROPIC_UNIX_SOCKET"].into_iter().chain(file.map(|_| "ANTHROPIC_BASE_URL"));
-        let set = switches.chain(addresses.filter(|name| variable(name).is_some()));
+        let set = switches.chain(addresses.filter(|name| value(name).is_some()));
         self.detours.extend(set.map(|name| (name, file.map(str::to_owned))));
     }
 
@@ -119,13 +118,6 @@ impl Launch {
         if !self.programs.iter().rev().take(64).any(|known| *known == program) {
             self.programs.push(program);
         }
-    }
-}
-
-fn set_in<'a>(variables: &'a Value, name: &str) -> Option<&'a str> {
-    match &variables[name] {
-        Value::String(value) => Some(value.as_str()).filter(|value| !value.is_empty()),
-        value => (*value == true || *value == 1).then_some("1"),
     }
 }
 

@@ -19,7 +19,7 @@ pub fn remembered<'f>(loader: &mut Loader<'f>, start: &Start, part: &str, load: 
     let before = before.fold(0, |hash, entry| memo::hash_after(hash ^ entry.load as u64, &entry.path));
     let key = format!("{part} {:?} {before} {} {}", loader.reach, start.folder, start.environment.home);
     let added = start.files.memo(&key, || {
-        start.settings.files.iter().for_each(|file| drop(start.files.read(file)));
+        start.settings.files.iter().for_each(|(file, _)| drop(start.files.read(file)));
         let context = &loader.context;
         let from = (context.entries.len(), context.imports.len(), context.skipped.len(), context.problems.len());
         load(loader);

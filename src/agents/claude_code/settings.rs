@@ -13,11 +13,10 @@ pub struct Settings {
     pub layers: Vec<Layer>,
     pub problems: Vec<Problem>,
     /// Every file read, faulty or not.
-    pub files: Vec<String>,
+    pub files: Vec<(String, Scope)>,
 }
 
 pub struct Layer {
-    pub path: String,
     pub scope: Scope,
     json: Rc<Value>,
 }
@@ -50,13 +49,13 @@ impl Settings {
         let mut settings = Self::default();
         for (path, scope) in layers {
             let parsed = match files.read(&path) {
-                _ if settings.files.contains(&path) => continue,
+                _ if settings.files.iter().any(|(known, _)| *known == path) => continue,
                 Ok(file) => (*file.derived(|| parse(&file))).clone(),
                 Err(Unavailable::Missing | Unavailable::NotPermitted) => continue,
                 Err(cause) => Err((1, format!("it {cause}"))),
             };
             match parsed {
-                Ok(json) => settings.layers.push(Layer { path: path.clone(), scope, json }),
+                Ok(json) => settings.layers.push(Layer { scope, json }),
                 Err((line, fault)) => settings.problems.push(Problem {
                     path: path.as_str().into(),
                     line,
@@ -64,7 +63,7 @@ impl Settings {
                     message: format!("Claude Code ignores all of this file, deny rules included: {fault}."),
                 }),
             }
-            settings.files.push(path);
+            settings.files.push((path, scope));
         }
         settings
     }
@@ -88,6 +87,11 @@ impl Layer {
     pub fn get(&self, keys: &[&str]) -> &Value {
         keys.iter().fold(&*self.json, |value, key| &value[key])
     }
+}
+
+/// A value of `env`. People also write a switch as `true` or `1`.
+pub fn variable(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty()).or((*value == true || *value == 1).then_some("1"))
 }
 
 /// A JSON file of the client's own making; `Null` when it is missing or malformed.

@@ -1,6 +1,6 @@
 //! What Claude Code knows before it reads any instructions: its folders, its settings and its saved state.
 
-use super::settings::Settings;
+use super::settings::{self, Settings};
 use crate::agents::Environment;
 use crate::context::Scope;
 use crate::files::Files;
@@ -78,8 +78,7 @@ impl<'a> Start<'a> {
 
     /// The `env` of the settings beats the process's own.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        let set = self.settings.get(&["env", name]).as_str();
-        set.or_else(|| self.environment.variable(name)).filter(|value| !value.is_empty())
+        settings::variable(self.settings.get(&["env", name])).or_else(|| self.environment.variable(name))
     }
 
     pub fn is_on(&self, variable: &str) -> bool {

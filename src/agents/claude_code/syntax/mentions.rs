@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use super::blocks::{Place, Sign};
 use super::strip::is_space;
-use crate::path;
+use crate::{memo, path};
+use rustc_hash::FxHashSet;
 
 /// No file system takes a longer path, and the bound keeps a line full of `@` linear.
 const LONGEST_PATH: usize = 1024;
+/// Past this, a path is noted once only: repeating it loads nothing more.
+const MANY_MENTIONS: usize = 100_000;
 
 /// Forgiven after a path, but only after one that ends in `.md`.
 const PUNCTUATION: [char; 9] = ['.', ',', ':', ';', '!', '?', ')', ']', '}'];
@@ -44,11 +47,21 @@ pub enum Slip {
 
 pub fn find(text: &str, mut signs: Vec<Sign>) -> Vec<Mention> {
     signs.sort_unstable_by_key(|sign| (sign.at, sign.place));
-    signs.chunk_by(|a, b| a.at == b.at).filter_map(|signs| mention(text, signs)).collect()
+    let (mut count, mut paths) = (0, FxHashSet::default());
+    let is_kept = |mention: &Mention| {
+        count += 1;
+        let targets = mention.tried.iter().chain(mention.meant.iter().map(|(meant, _)| meant));
+        count <= MANY_MENTIONS || targets.filter(|target| paths.insert(memo::hash(&target.path))).count() > 0
+    };
+    signs.chunk_by(|a, b| a.at == b.at).filter_map(|signs| mention(text, signs)).filter(is_kept).collect()
 }
 
 fn mention(text: &str, signs: &[Sign]) -> Option<Mention> {
     let Sign { at, place: first, .. } = signs[0];
+    // After an escaped space, it is part of the path before it.
+    if text[..at].ends_with("\\ ") {
+        return None;
+    }
     let mut tried: Vec<Target> = signs
         .iter()
         .filter(|sign| match sign.place {
