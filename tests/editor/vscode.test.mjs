@@ -43,7 +43,9 @@ describe('VS Code', () => {
   step('marks a protected rule, and dims what is not sent', async () => {
     await code.hover('Never run a migration', /Protected rule\. It guards against/);
     const shield = code.find('.glyph-margin-widgets > div');
-    await eventually(async () => assert.match(await shield.evaluate((e) => getComputedStyle(e).backgroundImage), /protected\.svg/));
+    await eventually(async () =>
+      assert.match(await shield.evaluate((e) => getComputedStyle(e).backgroundImage), /protected\.svg/),
+    );
     const comment = code.line('The checkout team').locator('span span').first();
     await eventually(async () => assert.equal(await comment.evaluate((e) => getComputedStyle(e).opacity), '0.45'));
   });

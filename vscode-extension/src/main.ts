@@ -7,7 +7,14 @@ import { type CreateClient, Server } from './server.js';
 import { registerStatus } from './status.js';
 import { registerTreemap } from './treemap.js';
 
-const FEATURES = [registerActions, registerMarks, registerStatus, registerRanking, registerResidentText, registerTreemap];
+const FEATURES = [
+  registerActions,
+  registerMarks,
+  registerStatus,
+  registerRanking,
+  registerResidentText,
+  registerTreemap,
+];
 
 let running: Server | undefined;
 

@@ -16,7 +16,10 @@ function interactive(page: string, nonce: string): string {
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'nonce-${nonce}'`;
   return page
     .replace('<head>', `<head><meta http-equiv="Content-Security-Policy" content="${policy}">`)
-    .replace('</body>', `<style>[data-path]{cursor:pointer}</style><script nonce="${nonce}">${JUMP_TO_SOURCE}</script></body>`);
+    .replace(
+      '</body>',
+      `<style>[data-path]{cursor:pointer}</style><script nonce="${nonce}">${JUMP_TO_SOURCE}</script></body>`,
+    );
 }
 
 export function registerTreemap(server: Server): vscode.Disposable[] {
@@ -30,7 +33,12 @@ export function registerTreemap(server: Server): vscode.Disposable[] {
 
   function create(): vscode.WebviewPanel {
     const options = { enableScripts: true, localResourceRoots: [] };
-    const created = vscode.window.createWebviewPanel('contextDiet', 'Resident context', vscode.ViewColumn.Beside, options);
+    const created = vscode.window.createWebviewPanel(
+      'contextDiet',
+      'Resident context',
+      vscode.ViewColumn.Beside,
+      options,
+    );
     created.onDidDispose(() => {
       panel = undefined;
     });

@@ -180,7 +180,8 @@ export class Folder {
   /** The editor's name for a real path, which differs when the folder was opened through a link. */
   uriOf(realPath: string): string {
     const rest = below(realPath, this.#realPath);
-    const unopened = () => (rest === undefined ? this.platform.uriOf(realPath, this.uri) : Utils.joinPath(this.uri, rest));
+    const unopened = () =>
+      rest === undefined ? this.platform.uriOf(realPath, this.uri) : Utils.joinPath(this.uri, rest);
     return this.documentAt(realPath)?.uri ?? unopened().toString();
   }
 

@@ -48,7 +48,11 @@ export class Folders {
   /** Throws for a name that the core doesn't know. */
   choose({ agent, tokenizer }: Settings): void {
     const choices = { agents: agent ? [agent] : [], tokenizer: tokenizer || undefined };
-    new Session(this.platform.host(URI.file('/')), this.platform.loadAsset, { folder: '/', home: '/', ...choices }).dispose();
+    new Session(this.platform.host(URI.file('/')), this.platform.loadAsset, {
+      folder: '/',
+      home: '/',
+      ...choices,
+    }).dispose();
     Object.assign(this.options, { agent, tokenizer });
     for (const folder of this.all) folder.choose(this.options);
   }

@@ -42,7 +42,9 @@ export class Client {
     });
     this.connection = createProtocolConnection(this.process.stdout, this.process.stdin);
     this.connection.onRequest(() => null);
-    this.connection.onUnhandledProgress(({ value }) => this.notifications.push({ method: '$/progress', params: value }));
+    this.connection.onUnhandledProgress(({ value }) =>
+      this.notifications.push({ method: '$/progress', params: value }),
+    );
     this.connection.onNotification((method, params) => {
       if (method === 'textDocument/publishDiagnostics') this.published.set(params.uri, params);
       else this.notifications.push({ method, params });
@@ -121,7 +123,12 @@ export class Client {
   }
 
   noFinding(name, code) {
-    return eventually(() => assert.ok(this.diagnostics(name).every((found) => found.code !== code), `still ${code}`));
+    return eventually(() =>
+      assert.ok(
+        this.diagnostics(name).every((found) => found.code !== code),
+        `still ${code}`,
+      ),
+    );
   }
 
   #offsetOf(name, text) {

@@ -8,6 +8,9 @@ import { eventually, installed, ROOT } from './sandbox.mjs';
 
 const CODE_SERVER = process.env.CODE_SERVER ?? installed('code-server');
 
+/** In seconds. It only matters when a test fails, or on a very busy machine. */
+const PATIENCE = Number(process.env.PATIENCE ?? 120);
+
 /** No pop-up, download or background job may get between a test and the editor. */
 const QUIET = {
   'breadcrumbs.enabled': false,
@@ -40,7 +43,14 @@ export class VsCode {
     // The launcher runs the first node on PATH, and needs its own.
     const PATH = path.dirname(CODE_SERVER) + path.delimiter + process.env.PATH;
     const env = { ...sandbox.env, PATH, EXTENSIONS_GALLERY: '{}' };
-    const flags = ['--config', `${data}/config.yaml`, '--user-data-dir', data, '--extensions-dir', `${data}/extensions`];
+    const flags = [
+      '--config',
+      `${data}/config.yaml`,
+      '--user-data-dir',
+      data,
+      '--extensions-dir',
+      `${data}/extensions`,
+    ];
     execFileSync(CODE_SERVER, [...flags, '--install-extension', path.join(ROOT, 'context-diet.vsix')], { env });
     flags.push('--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy');
     if (isTrusted) flags.push('--disable-workspace-trust');
@@ -53,10 +63,10 @@ export class VsCode {
       executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
       args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
-    const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1], 120);
+    const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1], PATIENCE);
     const deviceScaleFactor = process.env.SCREENSHOTS ? 1.5 : 1;
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor });
-    this.page.setDefaultTimeout(120_000);
+    this.page.setDefaultTimeout(PATIENCE * 1000);
     const payload = JSON.stringify([['openFile', `vscode-remote://${host}${sandbox.path('CLAUDE.md')}`]]);
     await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: sandbox.project, payload })}`);
   }
@@ -108,7 +118,7 @@ export class VsCode {
       await this.page.keyboard.press('Escape');
       await open();
       await target.waitFor({ timeout: 5000 });
-    }, 120);
+    }, PATIENCE);
     return target;
   }
 
