@@ -71,7 +71,7 @@ pub fn resolve(project: &Project, path: &str, range: Span, id: &str, arguments: 
     Ok(Edits::of(&actions::resolve(project, id, &place(project, path, range)?, arguments)?.change))
 }
 
-fn place(project: &Project, path: &str, range: Span) -> Result<Place, Refusal> {
+pub fn place(project: &Project, path: &str, range: Span) -> Result<Place, Refusal> {
     let document = project.files.read(path).map_err(|cause| Refusal(format!("{} {cause}.", project.display(path))))?;
     Ok(Place { real: project.files.real(path), range: range.bytes(&document), document })
 }

@@ -2,8 +2,10 @@
 
 use super::shown_context;
 use super::subject::share;
+use crate::agents;
 use crate::context::{Context, Entry, Load, Role};
 use crate::cost;
+use crate::path;
 use crate::project::Project;
 use crate::protection;
 use crate::text::{counted, excerpt, printable};
@@ -22,13 +24,13 @@ pub struct Ranking {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct RankedPart {
-    #[tsify(type = r#""file" | "import" | "listing" | "section" | "protected""#)]
+    #[tsify(type = r#""file" | "import" | "listing" | "wrappers" | "section" | "protected""#)]
     pub kind: &'static str,
     pub label: String,
     pub description: String,
     pub tooltip: String,
-    #[tsify(type = "string")]
-    pub path: Rc<str>,
+    #[tsify(optional, type = "string")]
+    pub path: Option<Rc<str>>,
     /// Counted from 1.
     pub line: usize,
     pub tokens: usize,
@@ -38,7 +40,11 @@ pub struct RankedPart {
 pub fn ranking(project: &Project) -> Ranking {
     let Some(context) = shown_context(project) else { return Ranking::default() };
     let ranker = Ranker { project, context: &context, resident: cost::resident_tokens(project, &context) };
-    Ranking { files: ranked(context.resident().map(|entry| ranker.file(entry)).collect()) }
+    let mut files = ranked(context.resident().map(|entry| ranker.file(entry)).collect());
+    let wrappers = ranker.resident.saturating_sub(files.iter().map(|file| file.tokens).sum());
+    let tooltip = format!("What {} puts around these files", agents::name(context.agent));
+    files.extend((wrappers > 0).then(|| RankedPart { kind: "wrappers", tooltip, ..ranker.part("Wrappers", wrappers) }));
+    Ranking { files }
 }
 
 fn ranked(mut parts: Vec<RankedPart>) -> Vec<RankedPart> {
@@ -61,8 +67,15 @@ impl Ranker<'_> {
             (_, Role::Import) => ("import", self.sections(entry)),
             _ => ("file", self.sections(entry)),
         };
-        let name = self.project.display(&entry.path);
-        RankedPart { kind, tooltip: format!("{name}: {}", entry.reason), sections, ..self.part(entry, &name, tokens) }
+        let shown = self.project.display(&entry.path);
+        // A skill goes by its folder's name. The rest of the path comes last, where a narrow sidebar cuts it off.
+        let named = if path::name(&shown) == "SKILL.md" { path::folder(&shown) } else { &shown };
+        let mut part = self.part(path::name(named), tokens);
+        if let Some((folder, _)) = named.rsplit_once('/') {
+            part.description += &format!(" · {folder}");
+        }
+        let tooltip = format!("{shown}: {}", entry.reason);
+        RankedPart { kind, tooltip, sections, path: Some(entry.real.clone()), ..part }
     }
 
     fn sections(&self, entry: &Entry) -> Vec<RankedPart> {
@@ -77,7 +90,8 @@ impl Ranker<'_> {
         let part = |(index, tokens): (usize, usize)| {
             let section = &document.sections()[index];
             let heading = if index == 0 { "(before the first heading)" } else { &document[section.heading.clone()] };
-            let part = RankedPart { line: document.line(section.range.start), ..self.part(entry, heading, tokens) };
+            let (path, line) = (Some(entry.real.clone()), document.line(section.range.start));
+            let part = RankedPart { path, line, ..self.part(heading, tokens) };
             if rules[index] == 0 {
                 return part;
             }
@@ -90,7 +104,7 @@ impl Ranker<'_> {
         sections
     }
 
-    fn part(&self, entry: &Entry, label: &str, tokens: usize) -> RankedPart {
+    fn part(&self, label: &str, tokens: usize) -> RankedPart {
         let label = printable(&excerpt(label, 200)).into_owned();
         let figure = cost::figure(self.project, self.context, tokens);
         RankedPart {
@@ -98,7 +112,7 @@ impl Ranker<'_> {
             tooltip: label.clone(),
             label,
             description: format!("{figure} · {}", share(tokens, self.resident)),
-            path: entry.real.clone(),
+            path: None,
             line: 1,
             tokens,
             sections: Vec::new(),

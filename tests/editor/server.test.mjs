@@ -171,7 +171,11 @@ test('a lone file is measured from where its agent would start', async (t) => {
 });
 
 test('an untrusted workspace reveals nothing outside it', async (t) => {
-  const files = { ...SHOP, 'CLAUDE.md': `- ${TWICE}\n\n@~/notes.md\n\n@link.md\n`, '~/notes.md': 'A private matter.\n' };
+  const files = {
+    ...SHOP,
+    'CLAUDE.md': `- ${TWICE}\n\n@~/notes.md\n\n@link.md\n`,
+    '~/notes.md': 'A private matter.\n',
+  };
   const sandbox = new Sandbox(files);
   fs.symlinkSync(sandbox.path('~/notes.md'), sandbox.path('link.md'));
   const client = await Client.start(t, sandbox, { options: { untrusted: true } });
@@ -181,7 +185,10 @@ test('an untrusted workspace reveals nothing outside it', async (t) => {
 });
 
 test('a folder or file opened through a link keeps the name that the editor uses', async (t) => {
-  const sandbox = new Sandbox({ 'AGENTS.md': 'Steps: @docs/release.md\n', 'docs/release.md': `${SHOP['docs/release.md']}\nSee @gone.md\n` });
+  const sandbox = new Sandbox({
+    'AGENTS.md': 'Steps: @docs/release.md\n',
+    'docs/release.md': `${SHOP['docs/release.md']}\nSee @gone.md\n`,
+  });
   fs.symlinkSync('AGENTS.md', sandbox.path('CLAUDE.md'));
   fs.symlinkSync('shop', sandbox.path('../link'));
   const client = await Client.start(t, sandbox, { roots: ['../link'] });
@@ -201,7 +208,12 @@ test('the old side of a diff is not taken for the file', async (t) => {
 
 test('indexing shows progress', async (t) => {
   const client = await Client.start(t, SHOP, { capabilities: { window: { workDoneProgress: true } } });
-  await eventually(() => assert.deepEqual(client.notifications.map(({ params }) => params.kind), ['begin', 'end']));
+  await eventually(() =>
+    assert.deepEqual(
+      client.notifications.map(({ params }) => params.kind),
+      ['begin', 'end'],
+    ),
+  );
 });
 
 test('after a trap, a new instance carries on with the unsaved text', async (t) => {

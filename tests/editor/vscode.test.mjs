@@ -24,6 +24,7 @@ describe('VS Code', () => {
   const code = new VsCode();
   const step = (name, run) => it(name, code.step(run));
   const status = (text) => code.find('.statusbar-item', text);
+  const row = (text) => code.find('.sidebar .monaco-list-row', text);
   const resident = async () => Number((await status(/Claude Code: \d+ tokens/).innerText()).match(/\d+/));
   before(() => code.start(sandbox));
   after(() => code.stop().finally(() => sandbox.remove()));
@@ -47,13 +48,12 @@ describe('VS Code', () => {
       assert.match(await shield.evaluate((e) => getComputedStyle(e).backgroundImage), /protected\.svg/),
     );
     const comment = code.line('The checkout team').locator('span span').first();
-    await eventually(async () => assert.equal(await comment.evaluate((e) => getComputedStyle(e).opacity), '0.45'));
+    await eventually(async () => assert.equal(await comment.evaluate((e) => getComputedStyle(e).opacity), '0.6'));
   });
 
   step('ranks files and sections in the sidebar', async () => {
     await code.page.getByRole('tab', { name: 'Context Diet' }).click();
-    const row = (text) => code.find('.sidebar .monaco-list-row', text);
-    assert.equal(await row(/docs\/release\.md/).getAttribute('data-index'), '0');
+    assert.equal(await row(/^release\.md/).getAttribute('data-index'), '0');
     await row(/^Steps/).waitFor();
     await code.quickFix('Release steps', 'Convert import to pointer');
     await code.illustrate('editor');
@@ -81,7 +81,7 @@ describe('VS Code', () => {
     await box.click();
     await code.line('Update the changelog').waitFor();
     await code.command('View: Close Editors in Other Groups');
-    await code.quickOpen('shop/CLAUDE.md', /^CLAUDE\.md/);
+    await row(/^CLAUDE\.md[^~]*$/).click();
   });
 
   step('converts an import to a pointer, and keeps the protected rule', async () => {

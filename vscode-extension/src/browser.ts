@@ -27,8 +27,12 @@ export function activate(context: vscode.ExtensionContext): Promise<void> {
     read: async (uri) => fs.readFile(vscode.Uri.parse(uri)),
     packaged: async (path) => fs.readFile(packaged(path)),
   };
+  // A worker can't be started from every kind of URI that an extension is installed at.
+  const startWorker = async (): Promise<Worker> => {
+    const script = new Uint8Array(await fs.readFile(packaged('server/worker.js')));
+    return new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
+  };
   const create: CreateClient = (options) => {
-    const startWorker = async (): Promise<Worker> => new Worker(packaged('server/worker.js').toString(true));
     const client = new LanguageClient('contextDiet', 'Context Diet', startWorker, options);
     for (const [name, answer] of Object.entries(answers)) {
       client.onRequest(`contextDiet/files/${name}`, (about: string): Promise<unknown> => answer(about));

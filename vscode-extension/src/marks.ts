@@ -5,7 +5,7 @@ import type { Server } from './server.js';
 export function registerMarks(server: Server): vscode.Disposable[] {
   const { createTextEditorDecorationType: style, onDidChangeVisibleTextEditors } = vscode.window;
   const rangeBehavior = vscode.DecorationRangeBehavior.ClosedClosed;
-  const dimmed = style({ opacity: '0.45', rangeBehavior });
+  const dimmed = style({ opacity: '0.6', rangeBehavior });
   const rule = style({
     backgroundColor: new vscode.ThemeColor('contextDiet.protectedRuleBackground'),
     isWholeLine: true,

@@ -8,6 +8,7 @@ const ICONS: Record<RankedPart['kind'], string> = {
   file: 'file',
   import: 'mention',
   listing: 'list-unordered',
+  wrappers: 'bracket',
   section: 'symbol-number',
   protected: 'shield',
 };
@@ -33,7 +34,7 @@ export function registerRanking(server: Server): vscode.Disposable[] {
         tooltip: part.tooltip,
         iconPath: new vscode.ThemeIcon(ICONS[part.kind]),
         collapsibleState: part.sections.length === 0 ? None : part === costliest ? Expanded : Collapsed,
-        command: { title: 'Open', command: REVEAL, arguments: [part.path, part.line] },
+        command: part.path ? { title: 'Open', command: REVEAL, arguments: [part.path, part.line] } : undefined,
       };
     },
   };

@@ -6,7 +6,7 @@ import {
   type Connection,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { freshEdits, refusal, workspaceEdit } from './edits.js';
+import { refusing, workspaceEdit } from './edits.js';
 import type { Folders } from './folders.js';
 import { type ActionData, RUN_ACTION } from './protocol.js';
 
@@ -18,15 +18,21 @@ export function serveActions(connection: Connection, client: ClientCapabilities,
 
   async function resolve(data: ActionData): Promise<WorkspaceEdit> {
     const opened = await folders.opened(data.uri);
-    const stale = refusal('The file has changed since this action was offered. Ask for it again.');
+    const stale = new Error('The file has changed since this action was offered. Ask for it again.');
     if (!opened) throw stale;
     const { folder, document, path } = opened;
     folder.bringForward(document);
-    const edits = await freshEdits(folders, folder, (core) => {
+    const edits = await folders.ask(folder, (core) => {
       if (document.version !== data.version) throw stale;
       return core.editorResolve(path, data.range, data.id, data.arguments);
     });
     return workspaceEdit(folder, edits, client);
+  }
+
+  /** For the one action that the user chose, it is worth making sure that no file has changed unnoticed. */
+  async function resolveChosen(data: ActionData): Promise<WorkspaceEdit> {
+    await (await folders.opened(data.uri))?.folder.reread();
+    return refusing(resolve(data));
   }
 
   async function list({ textDocument: { uri }, range, context }: CodeActionParams): Promise<CodeAction[]> {
@@ -56,7 +62,7 @@ export function serveActions(connection: Connection, client: ClientCapabilities,
 
   connection.onCodeAction(list);
   connection.onCodeActionResolve(async (action) =>
-    action.data ? { ...action, edit: await resolve(action.data) } : action,
+    action.data ? { ...action, edit: await resolveChosen(action.data) } : action,
   );
-  connection.onRequest('contextDiet/resolveAction', resolve);
+  connection.onRequest('contextDiet/resolveAction', resolveChosen);
 }

@@ -45,10 +45,11 @@ export class Folder {
     readonly isLone: boolean,
     readonly platform: Platform,
     options: InitializationOptions,
+    watch: (folder: string) => void,
   ) {
     const folder = platform.pathOf(uri);
     this.#realPath = folder;
-    this.host = new TrackedHost(platform.host(uri), (path) => this.#byRealPath.get(path)?.document.getText());
+    this.host = new TrackedHost(platform.host(uri), (path) => this.#byRealPath.get(path)?.document.getText(), watch);
     this.#session = new Session(this.host, platform.loadAsset, {
       folder,
       ...(platform.user ?? { home: '/~' }),
@@ -139,7 +140,7 @@ export class Folder {
       if (file.isFile && !this.host.hasRead(real)) return;
       this.#baseline.delete(real);
       this.#news.set(`text ${real}`, (core) => core.close(real));
-      this.forget(real);
+      this.#forget(real);
       for (const twin of this.#open.values()) if (twin.real === real) this.update(twin.document);
     });
   }
@@ -148,29 +149,27 @@ export class Folder {
   async changedOnDisk(path: string, cameOrWent: boolean): Promise<boolean> {
     if (!this.host.dependsOn(path, cameOrWent)) return false;
     const file = this.#byRealPath.get(path);
-    const text = file && (await this.#textOnDisk(path));
+    const bytes = file && (await this.host.bytesOnDisk(path));
+    const text = bytes && new TextDecoder().decode(bytes);
     if (file && text !== undefined && text !== file.saved) {
       // Another program wrote it, as git does on a checkout. What that removed was not typed.
       file.original = file.saved = text;
       this.#baseline.set(path, text);
     }
-    this.forget(path);
+    this.#forget(path);
     return true;
   }
 
-  forget(path: string): void {
+  #forget(path: string): void {
     this.#news.set(`disk ${path}`, (core) => {
       core.changedOnDisk(path);
       this.#baseline.reload();
     });
   }
 
-  async #textOnDisk(path: string): Promise<string | undefined> {
-    try {
-      return new TextDecoder().decode(await this.host.disk.read(path, Number.MAX_SAFE_INTEGER));
-    } catch {
-      return undefined;
-    }
+  /** Catches up with changes on disk that have not been reported yet, as it must before computing an edit. */
+  async reread(): Promise<void> {
+    for (const path of await this.host.outdated()) this.#forget(path);
   }
 
   documentAt(realPath: string): TextDocument | undefined {

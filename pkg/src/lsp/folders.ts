@@ -24,6 +24,7 @@ export class Folders {
     readonly platform: Platform,
     readonly documents: TextDocuments<TextDocument>,
     readonly options: InitializationOptions,
+    readonly watch: (folder: string) => void,
   ) {}
 
   get roots(): readonly Folder[] {
@@ -127,7 +128,7 @@ export class Folders {
   }
 
   #create(uri: URI, isLone: boolean): Folder {
-    const folder = new Folder(uri, isLone, this.platform, this.options);
+    const folder = new Folder(uri, isLone, this.platform, this.options, this.watch);
     for (const document of this.documents.all()) this.#openIn(folder, document);
     return folder;
   }

@@ -25,7 +25,6 @@ export class Scheduler {
     readonly connection: Connection,
     readonly client: ClientCapabilities,
     readonly folders: Folders,
-    readonly onSettled: () => void,
   ) {
     this.#diagnostics = new Diagnostics(connection, folders);
   }
@@ -60,9 +59,7 @@ export class Scheduler {
     for (const folder of this.folders.roots) await this.#index(folder, isStale);
     const start = performance.now();
     await this.#diagnostics.checkWorkspace(isStale);
-    if (isStale()) return;
-    this.#workspaceMs = performance.now() - start;
-    this.onSettled();
+    if (!isStale()) this.#workspaceMs = performance.now() - start;
   }
 
   /** Reads and analyses a folder's files a few at a time, so that requests are answered in between. */

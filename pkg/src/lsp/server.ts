@@ -44,8 +44,8 @@ function start(
   { capabilities: client, initializationOptions, workspaceFolders, rootUri }: InitializeParams,
 ): void {
   const options: InitializationOptions = { ...initializationOptions };
-  const folders = new Folders(platform, documents, options);
-  const scheduler = new Scheduler(connection, client, folders, () => watcher.update());
+  const folders: Folders = new Folders(platform, documents, options, (folder) => watcher.add(folder));
+  const scheduler = new Scheduler(connection, client, folders);
   const watcher = new Watcher(connection, client, folders, () => scheduler.workspaceChanged());
   serveFeatures(connection, folders);
   serveActions(connection, client, folders);

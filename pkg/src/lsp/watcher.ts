@@ -13,6 +13,7 @@ const MAX_WATCHED_FOLDERS = 2000;
 /** Follows the disk: through the client inside the workspace, where it can, and by itself everywhere else. */
 export class Watcher {
   readonly #stops = new Map<string, () => void>();
+  readonly #added = new Set<string>();
   readonly #clientWatches: boolean;
 
   constructor(
@@ -34,17 +35,20 @@ export class Watcher {
     });
   }
 
-  /** Watches the folders that the answers now depend on. */
-  update(): void {
-    const isClients = (path: string): boolean =>
-      this.#clientWatches && this.folders.roots.some((root) => root.contains(path));
-    const wanted = new Set(this.folders.all.flatMap((folder) => [...folder.host.folders]));
-    for (const path of this.#stops.keys()) if (!wanted.has(path)) this.#stop(path);
-    for (const path of wanted) {
-      if (this.#stops.has(path) || this.#stops.size >= MAX_WATCHED_FOLDERS || isClients(path)) continue;
-      const stop = this.folders.platform.watch?.(path, (child, cameOrWent) => this.#changed(child, cameOrWent));
-      if (stop) this.#stops.set(path, stop);
+  /** Watches a folder that the answers now depend on, as soon as the answer in hand is out. */
+  add(folder: string): void {
+    if (this.#stops.has(folder) || this.#stops.size + this.#added.size >= MAX_WATCHED_FOLDERS) return;
+    if (this.#clientWatches && this.folders.roots.some((root) => root.contains(folder))) return;
+    if (this.#added.size === 0) setTimeout(() => this.#watchAdded());
+    this.#added.add(folder);
+  }
+
+  #watchAdded(): void {
+    for (const folder of this.#added) {
+      const stop = this.folders.platform.watch?.(folder, (child, cameOrWent) => this.#changed(child, cameOrWent));
+      if (stop) this.#stops.set(folder, stop);
     }
+    this.#added.clear();
   }
 
   #stop(path: string): void {

@@ -7,6 +7,9 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 export const CLI = path.join(ROOT, 'pkg/dist/cli.cjs');
 
+/** In seconds. It only matters when a test fails, or on a very busy machine. */
+export const PATIENCE = Number(process.env.PATIENCE ?? 120);
+
 /** A program that scripts/install-editors.sh installed. */
 export function installed(name) {
   const cache = process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache');
@@ -46,9 +49,9 @@ export class Sandbox {
   }
 }
 
-/** Repeats `attempt` until it stops throwing. The limit is generous, since it only matters when a test fails. */
-export async function eventually(attempt, seconds = 60) {
-  const deadline = Date.now() + seconds * 1000;
+/** Repeats `attempt` until it stops throwing. */
+export async function eventually(attempt) {
+  const deadline = Date.now() + PATIENCE * 1000;
   for (;;) {
     try {
       return await attempt();

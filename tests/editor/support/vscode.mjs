@@ -4,12 +4,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
-import { eventually, installed, ROOT } from './sandbox.mjs';
+import { eventually, installed, PATIENCE, ROOT } from './sandbox.mjs';
 
 const CODE_SERVER = process.env.CODE_SERVER ?? installed('code-server');
-
-/** In seconds. It only matters when a test fails, or on a very busy machine. */
-const PATIENCE = Number(process.env.PATIENCE ?? 120);
 
 /** No pop-up, download or background job may get between a test and the editor. */
 const QUIET = {
@@ -63,9 +60,9 @@ export class VsCode {
       executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
       args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
-    const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1], PATIENCE);
+    const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1]);
     const deviceScaleFactor = process.env.SCREENSHOTS ? 1.5 : 1;
-    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor });
+    this.page = await this.browser.newPage({ viewport: { width: 1200, height: 600 }, deviceScaleFactor });
     this.page.setDefaultTimeout(PATIENCE * 1000);
     const payload = JSON.stringify([['openFile', `vscode-remote://${host}${sandbox.path('CLAUDE.md')}`]]);
     await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: sandbox.project, payload })}`);
@@ -118,7 +115,7 @@ export class VsCode {
       await this.page.keyboard.press('Escape');
       await open();
       await target.waitFor({ timeout: 5000 });
-    }, PATIENCE);
+    });
     return target;
   }
 
@@ -149,16 +146,11 @@ export class VsCode {
     await this.page.mouse.click(x + 64, y + 10);
   }
 
-  /** Types into Quick Open, where `>` starts a command, and takes the entry named `label`. */
-  async quickOpen(query, label) {
-    const row = await this.summon(this.find('.quick-input-list .monaco-list-row', label), async () => {
+  async command(title) {
+    const row = await this.summon(this.find('.quick-input-list .monaco-list-row', title), async () => {
       await this.page.keyboard.press('F1');
-      await this.find('.quick-input-box input').fill(query, { timeout: 5000 });
+      await this.find('.quick-input-box input').fill(`>${title}`, { timeout: 5000 });
     });
     await row.click();
-  }
-
-  command(title) {
-    return this.quickOpen(`>${title}`, title);
   }
 }
