@@ -30,7 +30,7 @@ pub struct Plan {
     /// Lines that only a person, or the agent itself, can judge.
     #[serde(default)]
     pub candidates: Vec<Candidate>,
-    /// A fingerprint of each file that the steps were computed on.
+    /// A fingerprint of each file that the steps were computed on, or `new` for one that must not exist yet.
     pub files: BTreeMap<String, String>,
 }
 
@@ -41,7 +41,7 @@ pub struct Step {
     #[serde(default)]
     pub id: usize,
     pub verdict: Verdict,
-    /// How it is demoted. The default is `document`.
+    /// How it is demoted or deleted. The defaults are `document`, and deleting the lines as they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
     pub path: String,
@@ -66,7 +66,7 @@ pub struct Step {
     /// The files that a scoped rule applies to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patterns: Vec<String>,
-    /// Text that takes the place of the lines.
+    /// For a `keep`: shorter text that takes the place of the lines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wording: Option<String>,
     /// Values to merge into the settings file at `path`.

@@ -1,10 +1,92 @@
 //! The diet: a verdict for every resident section, and the way from that proposal to written files and back.
+//!
+//! `shape` and `judge` decide what is situational; `propose` and `imports` make steps of that; `build` turns steps
+//! into a Change, which `settle` measures and verifies; `history` backs it up and takes it back.
 
+mod build;
+mod candidates;
 mod format;
 pub mod history;
+mod imports;
+mod judge;
+mod propose;
+mod render;
 pub mod review;
 pub mod settings;
+mod settle;
+mod shape;
 pub mod stored;
 
 pub use crate::actions::diet::Method;
 pub use format::{Candidate, Plan, Quote, Step, Verdict};
+pub use propose::propose;
+pub use render::describe;
+
+use crate::agents;
+use crate::change::{self, Change, Consent, Refusal, Verified};
+use crate::context::{Context, Reach};
+use crate::project::{Choices, Project};
+use crate::text::printable;
+use std::rc::Rc;
+
+impl Plan {
+    /// Builds and verifies the steps with these ids, or all. It refuses a plan whose files have changed since.
+    pub fn verified(&self, project: &Project, ids: Option<&[usize]>, consent: &Consent) -> Result<Verified, Refusal> {
+        let (project, _) = &focused(project, Some(self))?;
+        let parts = self.parts(project, ids, consent)?;
+        change::verify(project, build::merged(parts.iter().map(|(_, change)| change)), consent)
+    }
+
+    /// The steps that share a destination, each with their unverified Change.
+    pub fn parts(
+        &self,
+        project: &Project,
+        ids: Option<&[usize]>,
+        consent: &Consent,
+    ) -> Result<Vec<(Vec<Step>, Change)>, Refusal> {
+        let steps: Vec<Step> =
+            self.edits().filter(|step| ids.is_none_or(|ids| ids.contains(&step.id))).cloned().collect();
+        if let Some(id) = ids.unwrap_or_default().iter().find(|id| steps.iter().all(|step| step.id != **id)) {
+            return Err(Refusal(format!("The plan has no step {id} that edits anything.")));
+        }
+        if let Some((path, _)) = self.files.iter().find(|(path, known)| fingerprint_of(project, path) != **known) {
+            return Err(Refusal(format!("The plan is stale: {} has changed since. Make a new one.", printable(path))));
+        }
+        if let Some(step) = steps.iter().find(|step| !self.files.contains_key(&step.path)) {
+            return Err(Refusal(format!("Step {}: {} is not among the plan's files.", step.id, printable(&step.path))));
+        }
+        let part = |bundle: build::Bundle| {
+            let own: Vec<Step> = bundle.steps.iter().map(|step| steps[*step].clone()).collect();
+            let change = bundle.change.map_err(|refusal| Refusal(format!("Step {}: {refusal}", own[0].id)))?;
+            Ok((own, change))
+        };
+        build::bundles(project, &steps, consent).into_iter().map(part).collect()
+    }
+}
+
+/// The project with one agent chosen, the plan's or else the first, and that agent's Context.
+fn focused(project: &Project, plan: Option<&Plan>) -> Result<(Project, Rc<Context>), Refusal> {
+    let agent = match plan {
+        Some(plan) => {
+            agents::by_id(&plan.agent).ok_or_else(|| format!("Unknown agent \"{}\".", printable(&plan.agent)))
+        }
+        None => project
+            .agents()
+            .first()
+            .copied()
+            .ok_or_else(|| "No agent is in use here. Name one with --agent.".to_owned()),
+    };
+    let agent = agent.map_err(Refusal)?;
+    let choices =
+        Choices { agents: vec![agent], tokenizer: plan.map(|plan| plan.tokenizer).or(project.choices.tokenizer) };
+    let project = Project::new(project.files.clone(), project.environment.clone(), &project.folder, choices);
+    let context = project.context(agent, Reach::Start);
+    Ok((project, context))
+}
+
+fn fingerprint_of(project: &Project, shown: &str) -> String {
+    project
+        .files
+        .read(&project.locate(shown))
+        .map_or_else(|_| "new".to_owned(), |file| stored::fingerprint(file.text()))
+}

@@ -3,7 +3,7 @@
 use super::{Core, refused};
 use crate::change::{Consent, Verified};
 use crate::plan::history::{self, Transaction, Weight};
-use crate::plan::review;
+use crate::plan::{self, Plan, review};
 use crate::project::Project;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -56,8 +56,85 @@ pub(super) fn pending(
     Ok(PendingChange { preview, transaction, predicted: Prediction(weights) }.into_ts()?)
 }
 
+/// A plan, as its file and as text for a terminal.
+#[derive(Serialize, Tsify)]
+pub struct WrittenPlan {
+    pub json: String,
+    pub text: String,
+    pub edits: usize,
+}
+
+/// Steps that are approved or declined together.
+#[derive(Serialize, Tsify)]
+pub struct PlanPart {
+    pub ids: Vec<usize>,
+    pub preview: String,
+}
+
+/// Reads a plan file, which names the folder and the agent to open a session for.
+#[wasm_bindgen(js_name = parsePlan)]
+pub fn parse_plan(text: &str) -> Result<Ts<Plan>, JsError> {
+    Ok(Plan::parse(text).map_err(refused)?.into_ts()?)
+}
+
+impl Core {
+    fn proposal(&self, allowance: Ts<Allowance>) -> Result<Plan, JsError> {
+        let project = self.workspace.project();
+        plan::propose(&project, &allowance.to_rust()?.consent(&project)).map_err(refused)
+    }
+}
+
 #[wasm_bindgen]
 impl Core {
+    pub fn plan(&self, allowance: Ts<Allowance>) -> Result<Ts<Plan>, JsError> {
+        Ok(self.proposal(allowance)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = writtenPlan)]
+    pub fn written_plan(
+        &self,
+        allowance: Ts<Allowance>,
+        all: bool,
+        color: bool,
+        width: usize,
+    ) -> Result<Ts<WrittenPlan>, JsError> {
+        let plan = self.proposal(allowance)?;
+        let text = plan.text(&self.workspace.project(), all, color, width.max(60));
+        Ok(WrittenPlan { json: plan.to_json(), text, edits: plan.steps.len() }.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = planParts)]
+    pub fn plan_parts(
+        &self,
+        plan: Ts<Plan>,
+        ids: Option<Vec<usize>>,
+        allowance: Ts<Allowance>,
+        color: bool,
+    ) -> Result<Vec<Ts<PlanPart>>, JsError> {
+        let project = self.workspace.project();
+        let parts = plan.to_rust()?.parts(&project, ids.as_deref(), &allowance.to_rust()?.consent(&project));
+        let part = |(steps, change): (Vec<plan::Step>, _)| {
+            let preview = review::change_diff(&project, &change, color) + "\n" + &plan::describe(&steps, color, 100);
+            Ok(PlanPart { ids: steps.iter().map(|step| step.id).collect(), preview }.into_ts()?)
+        };
+        parts.map_err(refused)?.into_iter().map(part).collect()
+    }
+
+    /// The steps with these ids, or all, built afresh and verified. `undefined` when none edits anything.
+    #[wasm_bindgen(js_name = prepareApply)]
+    pub fn prepare_apply(
+        &self,
+        plan: Ts<Plan>,
+        ids: Option<Vec<usize>>,
+        allowance: Ts<Allowance>,
+        color: bool,
+    ) -> Result<Option<Ts<PendingChange>>, JsError> {
+        let project = self.workspace.project();
+        let verified = plan.to_rust()?.verified(&project, ids.as_deref(), &allowance.to_rust()?.consent(&project));
+        let verified = Some(verified.map_err(refused)?).filter(|verified| !verified.change.files.is_empty());
+        verified.map(|verified| pending(&project, &verified, "apply", color)).transpose()
+    }
+
     #[wasm_bindgen(js_name = prepareUndo)]
     pub fn prepare_undo(&self, allowance: Ts<Allowance>, color: bool) -> Result<Ts<PendingChange>, JsError> {
         let project = self.workspace.project();

@@ -17,7 +17,8 @@ export function allowance(flags: { user?: boolean | undefined; allow?: string[] 
 
 /** Asks a yes-or-no question at the terminal. Anything but a yes is a no. */
 export async function confirm(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) throw new Error('There is no terminal to ask at, so nothing was changed. Approve with --yes.');
+  if (!process.stdin.isTTY)
+    throw new Error('There is no terminal to ask at, so nothing was changed. Approve with --yes.');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((answered) => {
     prompt.once('close', () => answered(''));

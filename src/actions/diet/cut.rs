@@ -1,7 +1,7 @@
 //! One stretch of lines and what becomes of it. Quick fixes and plan steps are both made of these.
 
 use super::destination::{self, Names};
-use super::{Source, comment, demote, examples, index, label, scoped_rule, skill};
+use super::{Source, comment, demote, examples, index, label, restated, scoped_rule, skill};
 use crate::change::{Change, Refusal};
 use crate::path;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub enum Method {
     Comment,
     /// Replaced by a pointer to a skill or document that already says it.
     Restated,
+    /// Removed, since the agent gets it from another place too.
+    Duplicate,
     /// The import on the first line becomes a pointer.
     Pointer,
     /// Values are merged into a settings file.
@@ -54,24 +56,33 @@ impl<'a> Cut<'a> {
 
     /// Fills in the defaults of what the method needs and nobody has chosen.
     pub fn complete(&mut self, names: &mut Names) -> Result<(), Refusal> {
-        let (source, sections) = (self.source, [self.section()]);
+        self.complete_for(&[self.section()], names)
+    }
+
+    /// The same, for a cut that stands for several sections.
+    pub fn complete_for(&mut self, sections: &[usize], names: &mut Names) -> Result<(), Refusal> {
+        let source = self.source;
         if self.lines.is_empty() {
             return Err(self.refusal("holds nothing to move"));
         }
         let documents = || Ok(destination::document_folder(source));
-        let name = || label::file_name(source, &sections);
+        let name = || label::file_name(source, sections);
         let (folder, name, ending): (Result<String, Refusal>, String, &str) = match self.method {
             Method::Document => (documents(), name(), ".md"),
             Method::Index => (documents(), name(), ""),
             Method::Examples => (documents(), examples::file_name(source), ".md"),
             Method::Rule => (scoped_rule::folder(self), name(), ".md"),
             Method::Skill => (skill::folder(self), skill::name(&name()), "/SKILL.md"),
-            Method::Comment | Method::Restated | Method::Pointer | Method::Settings => return Ok(()),
+            Method::Restated => {
+                self.condition.get_or_insert_with(|| label::condition(source, sections));
+                return Ok(());
+            }
+            Method::Comment | Method::Duplicate | Method::Pointer | Method::Settings => return Ok(()),
         };
         let folder = folder?;
         self.destination.get_or_insert_with(|| names.free(source.project, &folder, &name, ending));
         if matches!(self.method, Method::Document | Method::Skill) {
-            self.condition.get_or_insert_with(|| label::condition(source, &sections));
+            self.condition.get_or_insert_with(|| label::condition(source, sections));
         }
         if self.method == Method::Rule && self.patterns.is_empty() {
             self.patterns = scoped_rule::patterns(source, &self.lines);
@@ -114,7 +125,8 @@ pub fn change(cuts: &[Cut]) -> Result<Change, Refusal> {
         Method::Examples => examples::build(cuts, &mut change)?,
         Method::Index => cuts.iter().try_for_each(|cut| index::build(cut, &mut change))?,
         Method::Comment => cuts.iter().try_for_each(|cut| comment::build(cut, &mut change))?,
-        Method::Restated | Method::Pointer | Method::Settings => return Err(first.refusal("is not a move")),
+        Method::Restated => cuts.iter().try_for_each(|cut| restated::build(cut, &mut change))?,
+        Method::Duplicate | Method::Pointer | Method::Settings => return Err(first.refusal("is not a move")),
     }
     Ok(change)
 }

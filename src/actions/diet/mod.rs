@@ -10,6 +10,7 @@ pub mod index;
 pub mod label;
 mod moved;
 pub mod residue;
+pub mod restated;
 pub mod scoped_rule;
 pub mod skill;
 mod source;
@@ -17,7 +18,7 @@ pub mod topic;
 pub mod vocabulary;
 
 pub use cut::{Cut, Method, change};
-pub use source::Source;
+pub use source::{Source, starting_in};
 
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{Change, Consent, Refusal, check_editable};
@@ -42,6 +43,7 @@ pub static ACTIONS: &[&Action] = &[
     action!("demote-to-skill", Skill, "Move to a skill"),
     action!("move-examples", Examples, "Move the examples to a document"),
     action!("split-reference", Index, "Split into an index and topic files"),
+    action!("point-to-original", Restated, "Replace with a pointer to the file that already says it"),
     action!("note-to-comment", Comment, "Turn into a comment for people"),
 ];
 
@@ -95,6 +97,7 @@ fn cut_at<'a>(source: &'a Source<'a>, place: &Place, method: Method) -> Option<C
         Method::Skill => skill::is_procedure(source, &cut.lines),
         Method::Examples => !examples::find(source, &cut.lines).is_empty(),
         Method::Index => is_on_heading && source.children(section).count() >= index::MIN_TOPICS,
+        Method::Restated => restated::find(source, &cut.lines).is_some(),
         Method::Comment => comment::is_stripped(source),
         _ => true,
     };

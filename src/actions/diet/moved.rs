@@ -1,6 +1,6 @@
 //! Text as it reads in its new file.
 
-use super::Source;
+use super::{Source, starting_in};
 use crate::actions::wording::{self, Imports};
 use crate::change::section_number;
 use rustc_hash::FxHashSet;
@@ -38,10 +38,9 @@ pub(super) fn text(source: &Source, lines: &Range<usize>, to: &str, level: u8) -
 
 /// The definitions, from elsewhere in the file, of the web links in `lines`. Local links are rebased inline.
 fn definitions(source: &Source, lines: &Range<usize>) -> String {
-    let (document, links) = (&source.document, source.document.links());
-    let first = links.partition_point(|link| link.range.start < lines.start);
+    let document = &source.document;
     let destinations =
-        links[first..].iter().take_while(|link| link.range.start < lines.end).map(|link| &link.destination);
+        starting_in(document.links(), lines, |link| link.range.start).iter().map(|link| &link.destination);
     let elsewhere = destinations.filter(|at| !lines.contains(&at.start) && document[(*at).clone()].contains(':'));
     let defining = super::held::merged(elsewhere.map(|at| document.whole_lines(at.clone())).collect());
     let copies: String = defining.into_iter().map(|line| format!("\n{}", document[line].trim())).collect();

@@ -1,7 +1,7 @@
 //! What stands where text was: its heading, the lines that must stay, and the pointer.
 
 use super::held::{introduces, merged};
-use super::{Source, vocabulary};
+use super::{Source, starting_in, vocabulary};
 use crate::actions::wording;
 use crate::change::{self, section_number};
 use crate::document::{MentionForm, StatementKind};
@@ -114,9 +114,7 @@ fn remains(source: &Source, lines: &Range<usize>, signpost: &Signpost, also: &[R
     }
     let first = kept.pop().unwrap_or_default();
     let mut rest: Vec<String> = kept.into_iter().rev().flatten().collect();
-    let links = document.links();
-    let from = links.partition_point(|link| link.range.start < lines.start);
-    let definitions = links[from..].iter().take_while(|link| link.range.start < lines.end);
+    let definitions = starting_in(document.links(), lines, |link| link.range.start).iter();
     rest.extend(definitions.filter(|link| link.is_definition).map(|link| document[link.range.clone()].to_owned()));
     Remains { first, rest }
 }

@@ -12,7 +12,7 @@
 //! ---
 //! ```
 
-use super::{Cut, Source, demote, destination};
+use super::{Cut, Source, demote, destination, starting_in};
 use crate::change::{Change, Refusal};
 use crate::{path, references};
 use std::ops::Range;
@@ -20,7 +20,7 @@ use std::ops::Range;
 /// With fewer, a folder that they share may be chance.
 const TELLING_PATHS: usize = 3;
 
-pub(super) fn folder(cut: &Cut) -> Result<String, Refusal> {
+pub fn folder(cut: &Cut) -> Result<String, Refusal> {
     destination::shared_folder(cut.source, |abilities| abilities.scoped_rule_folders)
         .ok_or_else(|| cut.refusal("can't become a scoped rule that every agent and person who reads it now would get"))
 }
@@ -31,9 +31,7 @@ pub(super) fn patterns(source: &Source, lines: &Range<usize>) -> Vec<String> {
     if !named.is_empty() {
         return named;
     }
-    let mentions = source.document.mentions();
-    let first = mentions.partition_point(|mention| mention.range.start < lines.start);
-    let inside = mentions[first..].iter().take_while(|mention| mention.range.start < lines.end);
+    let inside = starting_in(source.document.mentions(), lines, |mention| mention.range.start).iter();
     let code = inside.filter(|mention| !mention.names_document() && mention.path.contains('/'));
     let mut paths: Vec<String> =
         code.map(|mention| references::resolve(source.project, &source.real, mention)).collect();

@@ -189,3 +189,9 @@ fn base_folder(project: &Project, found: &Entry) -> String {
         _ => folder.to_owned(),
     }
 }
+
+/// Those of the sorted `items` that start inside `range`.
+pub fn starting_in<'a, T>(items: &'a [T], range: &Range<usize>, start: impl Fn(&T) -> usize) -> &'a [T] {
+    let first_from = |offset: usize| items.partition_point(|item| start(item) < offset);
+    &items[first_from(range.start)..first_from(range.end)]
+}

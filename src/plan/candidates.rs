@@ -1,0 +1,56 @@
+//! Lines that may be dead weight. Only the agent can see its own prompt, so a plan never removes them by itself.
+
+use super::Candidate;
+use crate::actions::diet::Source;
+use crate::actions::diet::vocabulary::Vocabulary;
+use crate::cost;
+use crate::document::StatementKind;
+use crate::text::excerpt;
+use crate::tokens::Family;
+use std::sync::LazyLock;
+
+const MAX_CANDIDATES: usize = 30;
+/// A longer line says something of its own besides.
+const MAX_BYTES: usize = 160;
+
+pub fn find(source: &Source) -> Vec<Candidate> {
+    let document = &source.document;
+    let candidate = |statement: &crate::document::Statement| {
+        let text = &document[statement.range.clone()];
+        let is_prose = matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. });
+        let is_free = || source.held().within(statement.range.clone()).next().is_none();
+        let reason =
+            (is_prose && text.len() <= MAX_BYTES).then(|| reason(source, text)).flatten().filter(|_| is_free())?;
+        Some(Candidate {
+            path: source.project.display(&source.entry().path),
+            line: document.line(statement.range.start),
+            text: excerpt(text, MAX_BYTES),
+            tokens: cost::fragment_tokens(source.project, &source.context, text),
+            reason: reason.to_owned(),
+        })
+    };
+    document.statements().iter().filter_map(candidate).take(MAX_CANDIDATES).collect()
+}
+
+fn reason(source: &Source, text: &str) -> Option<&'static str> {
+    static WORDS: LazyLock<Vocabulary> =
+        LazyLock::new(|| Vocabulary::of(|list| list == "placeholder" || list.starts_with("claude-code")));
+    let prose: Vec<&str> = text.split('`').step_by(2).collect();
+    if prose.iter().flat_map(|part| bracketed(part)).any(|inside| WORDS.find(inside).opening == Some("placeholder")) {
+        return Some("It looks like a template's placeholder that was never filled in.");
+    }
+    // The lists are named after the agent whose prompt they describe.
+    let found = WORDS.find(text);
+    let is_covered = |models: &str| source.readers.iter().all(|reader| found.has(&format!("{}-{models}", reader.id)));
+    let is_older = source.context.family == Family::Claude3;
+    (prose.len() == 1 && (is_covered("all") || is_older && is_covered("older")))
+        .then_some("The agent's own prompt covers this topic for this model.")
+}
+
+/// What stands in `[…]`, `<…>`, `{{…}}` or their wide forms, links aside.
+fn bracketed(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(['[', '<', '{', '【', '（']).filter_map(|(start, opening)| {
+        let (inside, after) = text[start + opening.len()..].split_once([']', '>', '}', '】', '）'])?;
+        (!after.starts_with(['(', '['])).then_some(inside)
+    })
+}

@@ -1,0 +1,223 @@
+//! Whether each section of a file is needed in most work. In doubt it is.
+
+use super::shape::{Shape, Shapes};
+use crate::actions::diet::topic::{Heading, Need};
+use crate::actions::diet::{Source, residue};
+use crate::change;
+use crate::context::Role;
+use std::ops::Range;
+
+/// The fewest tokens that a section must have to move, by how sure we are that it is seldom needed.
+const RARE_BAR: usize = 100;
+const OCCASIONAL_BAR: usize = 130;
+const REFERENCE_BAR: usize = 160;
+const SUBJECT_BAR: usize = 180;
+const ORIENTATION_BAR: usize = 320;
+/// For a section whose heading, or whose chapter's, also sounds like everyday work.
+const DOUBTFUL_BAR: usize = 400;
+
+/// A verdict on a section alone, or on it and all below it.
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub sections: Range<usize>,
+    pub lines: Range<usize>,
+    pub tokens: usize,
+    pub outcome: Outcome,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Its words say that most work needs it.
+    Needed,
+    /// Nothing says that it should go.
+    Stays,
+    /// It goes, if it is worth a pointer alone or with its neighbours.
+    Moves,
+}
+
+/// What the headings above a section make of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    Plain,
+    Everyday,
+    Essential,
+    /// With what the chapter covers.
+    Situational(&'static str),
+}
+
+/// What sessions showed of a section: whether it is hot or else cold, and the figures.
+pub type Usage<'a> = &'a dyn Fn(usize) -> Option<(bool, String)>;
+
+pub struct Judge<'a> {
+    pub source: &'a Source<'a>,
+    pub shapes: Shapes,
+    /// In a light context, only what is clearly situational is worth the risk of an unread pointer.
+    pub is_heavy: bool,
+    pub usage: Usage<'a>,
+}
+
+impl Judge<'_> {
+    pub fn rulings(&self) -> Vec<Ruling> {
+        let mut rulings = vec![self.ruling(0..1, Outcome::Stays, "It opens the file.".to_owned())];
+        let mut section = 1;
+        while section < self.source.document.sections().len() {
+            self.judge(section, Setting::Plain, &mut rulings);
+            section = self.source.after(section);
+        }
+        rulings.retain(|ruling| ruling.tokens > 0 && !ruling.lines.is_empty());
+        rulings
+    }
+
+    fn judge(&self, section: usize, setting: Setting, rulings: &mut Vec<Ruling>) {
+        let whole = section..self.source.after(section);
+        let heading = self.heading(section);
+        let situational = self.situational(section, &heading, setting);
+        let obstacle = situational.and_then(|_| self.obstacle(&whole, &heading));
+        if let (Some(covers), None) = (situational, &obstacle) {
+            return rulings.push(self.ruling(whole, Outcome::Moves, self.moving_reason(section, covers)));
+        }
+        let inner = match (situational, setting) {
+            (Some(covers), _) if heading.topic.is_some() || matches!(setting, Setting::Situational(_)) => {
+                if heading.is_everyday { Setting::Everyday } else { Setting::Situational(covers) }
+            }
+            _ if heading.is_essential || setting == Setting::Essential => Setting::Essential,
+            _ if heading.is_everyday && !self.source.is_title(section) => Setting::Everyday,
+            (_, Setting::Everyday) => Setting::Everyday,
+            _ => Setting::Plain,
+        };
+        let own = section..section + 1;
+        let is_long_opening = whole.len() > 1 && self.shapes.sum(own.clone()).tokens >= ORIENTATION_BAR;
+        rulings.push(match inner {
+            Setting::Situational(covers) if is_long_opening && self.obstacle(&own, &heading).is_none() => {
+                self.ruling(own, Outcome::Moves, self.moving_reason(section, covers))
+            }
+            _ => {
+                let (outcome, reason) =
+                    obstacle.map_or_else(|| keeping_reason(&heading, inner), |why| (Outcome::Stays, why));
+                self.ruling(own, outcome, reason)
+            }
+        });
+        self.source.children(section).for_each(|child| self.judge(child, inner, rulings));
+    }
+
+    /// The title of the main file names the project, whatever words it uses.
+    fn heading(&self, section: usize) -> Heading {
+        let is_main = self.source.entry().role != Role::Rule;
+        match self.source.heading(section) {
+            _ if self.source.is_title(section) && is_main => Heading::default(),
+            heading if self.source.is_title(section) => Heading { own_words: 0, ..heading },
+            heading => heading,
+        }
+    }
+
+    /// What a section covers, if that is seldom needed.
+    fn situational(&self, section: usize, heading: &Heading, setting: Setting) -> Option<&'static str> {
+        let shape = self.shapes.sum(section..self.source.after(section));
+        let is_rare = heading.topic.is_some_and(|topic| topic.need == Need::Rare) && !heading.is_compound;
+        let is_stressed = heading.is_essential || heading.is_order || setting == Setting::Essential;
+        if is_stressed && !is_rare || heading.is_everyday && heading.is_compound {
+            return None;
+        }
+        let is_cold = (self.usage)(section).is_some_and(|(is_hot, _)| !is_hot);
+        let is_doubtful = heading.is_everyday || setting == Setting::Everyday;
+        let (covers, bar) = match (heading.topic, setting) {
+            (None, _) if heading.is_everyday && heading.own_words == 0 => return None,
+            (topic, Setting::Situational(covers)) if !heading.is_everyday => {
+                (topic.map_or(covers, |topic| topic.label), 0)
+            }
+            (Some(topic), _) => match topic.need {
+                Need::Rare => (topic.label, RARE_BAR),
+                Need::Occasional if !heading.is_everyday => (topic.label, OCCASIONAL_BAR),
+                _ if is_doubtful => (topic.label, DOUBTFUL_BAR),
+                Need::Orientation => (topic.label, ORIENTATION_BAR),
+                _ => (topic.label, REFERENCE_BAR),
+            },
+            (None, _) if is_cold && !heading.is_everyday => ("a subject that never came up", RARE_BAR),
+            (None, _) if heading.own_words > 0 && self.is_heavy && is_about_one_part(&shape) => {
+                let is_doubtful = is_doubtful && !matches!(setting, Setting::Situational(_));
+                ("one subsystem's details", if is_doubtful { DOUBTFUL_BAR } else { SUBJECT_BAR })
+            }
+            (None, _) => return None,
+        };
+        (shape.tokens >= bar).then_some(covers)
+    }
+
+    /// Why situational sections can't go as one.
+    fn obstacle(&self, sections: &Range<usize>, heading: &Heading) -> Option<String> {
+        let source = self.source;
+        let (shape, lines) = (self.shapes.sum(sections.clone()), self.lines(sections));
+        let is_job = heading.topic.is_some_and(|topic| topic.need == Need::Rare || topic.name == "how-to");
+        let is_everyday = |section: usize| {
+            let heading = source.heading(section);
+            heading.is_essential || heading.is_everyday && heading.own_words == 0 && heading.topic.is_none()
+        };
+        let hot = sections.clone().find_map(|section| (self.usage)(section).filter(|(is_hot, _)| *is_hot));
+        let staying = || residue::staying_lines(source, &lines).iter().map(Range::len).sum::<usize>();
+        let why = if let Err(refusal) = change::check_editable(source.project, &source.real, &source.document, &lines) {
+            return Some(refusal.0);
+        } else if let Some((_, figures)) = hot {
+            return Some(format!("The last audit found it {figures}."));
+        } else if shape.imports > 0 {
+            "It imports a file, which has verdicts of its own."
+        } else if !is_job && self.holds_everyday_commands(sections, &shape) {
+            "It holds everyday commands."
+        } else if !is_job && sections.clone().skip(1).any(is_everyday) {
+            "Parts of it are needed in most work."
+        } else if shape.pointing * 2 > shape.bytes {
+            "It is mostly pointers already."
+        } else if staying() * 2 > lines.len() {
+            "It is mostly rules that must stay resident."
+        } else {
+            return None;
+        };
+        Some(why.to_owned())
+    }
+
+    /// Several of them, or the file's only ones.
+    fn holds_everyday_commands(&self, sections: &Range<usize>, shape: &Shape) -> bool {
+        let all = 0..self.source.document.sections().len();
+        let elsewhere = self.shapes.sum(all).routine_commands - shape.routine_commands;
+        let is_dense = shape.routine_commands * 100 > shape.tokens;
+        let is_single = sections.len() == 1;
+        shape.routine_commands > elsewhere || shape.routine_commands >= 3 && (is_dense || !is_single)
+    }
+
+    fn moving_reason(&self, section: usize, covers: &str) -> String {
+        match (self.usage)(section) {
+            Some((_, figures)) => format!("It covers {covers}, and the last audit found it {figures}."),
+            None => format!("It covers {covers}, which most sessions don't need."),
+        }
+    }
+
+    fn lines(&self, sections: &Range<usize>) -> Range<usize> {
+        let all = self.source.document.sections();
+        self.source.content(all[sections.start].range.start..all[sections.end - 1].range.end)
+    }
+
+    fn ruling(&self, sections: Range<usize>, outcome: Outcome, reason: String) -> Ruling {
+        Ruling {
+            lines: self.lines(&sections),
+            tokens: self.shapes.sum(sections.clone()).tokens,
+            sections,
+            outcome,
+            reason,
+        }
+    }
+}
+
+/// Dense with code and names, and with no word about all work.
+fn is_about_one_part(shape: &Shape) -> bool {
+    shape.technical * 2 >= shape.bytes && shape.universal * 800 <= shape.tokens
+}
+
+fn keeping_reason(heading: &Heading, setting: Setting) -> (Outcome, String) {
+    let (outcome, reason) = match setting {
+        Setting::Essential => (Outcome::Needed, "Its heading marks it as holding in all work."),
+        Setting::Everyday => (Outcome::Needed, "It is about everyday work: commands, style or conventions."),
+        _ if heading.is_order => (Outcome::Needed, "Its heading is a standing order."),
+        _ if heading.topic.is_some() => (Outcome::Stays, "It is too short to be worth a pointer."),
+        _ => (Outcome::Stays, "Nothing shows that it is seldom needed."),
+    };
+    (outcome, reason.to_owned())
+}

@@ -1,0 +1,115 @@
+//! What a section is made of, whatever its heading says.
+
+use crate::actions::diet::{Source, starting_in, vocabulary};
+use crate::document::{Document, Statement, StatementKind};
+use crate::references::{self, ReferenceKind};
+use std::ops::Range;
+
+/// A longer statement that names a document has more to say than that.
+const POINTER_BYTES: usize = 300;
+const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "fish"];
+
+/// Sizes are in bytes, which follow tokens closely enough in every language.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shape {
+    pub tokens: usize,
+    pub bytes: usize,
+    /// Code, tables, and statements that name files or identifiers.
+    pub technical: usize,
+    /// Short statements that lead to other documents.
+    pub pointing: usize,
+    /// Statements about all work: "before every commit".
+    pub universal: usize,
+    /// Commands that build, test, lint or format.
+    pub routine_commands: usize,
+    pub imports: usize,
+}
+
+/// Running totals, so that any run of sections is summed at once.
+pub struct Shapes(Vec<Shape>);
+
+impl Shapes {
+    /// `tokens` has a figure for each section.
+    pub fn of(source: &Source, tokens: &[usize]) -> Self {
+        let document = &source.document;
+        let references = references::in_entry(source.project, &source.context, source.index);
+        let imports: Vec<usize> = references
+            .iter()
+            .filter(|found| found.kind == ReferenceKind::Import)
+            .map(|found| found.range.start)
+            .collect();
+        let mut totals = vec![Shape::default()];
+        for (section, tokens) in document.sections().iter().zip(tokens) {
+            let mut total = totals[totals.len() - 1];
+            total.tokens += tokens;
+            total.imports = imports.partition_point(|start| *start < section.range.end);
+            document.statements()[section.statements.clone()]
+                .iter()
+                .for_each(|statement| total.add(document, statement));
+            totals.push(total);
+        }
+        Self(totals)
+    }
+
+    pub fn sum(&self, sections: Range<usize>) -> Shape {
+        let (before, after) = (self.0[sections.start], self.0[sections.end]);
+        Shape {
+            tokens: after.tokens - before.tokens,
+            bytes: after.bytes - before.bytes,
+            technical: after.technical - before.technical,
+            pointing: after.pointing - before.pointing,
+            universal: after.universal - before.universal,
+            routine_commands: after.routine_commands - before.routine_commands,
+            imports: after.imports - before.imports,
+        }
+    }
+}
+
+impl Shape {
+    fn add(&mut self, document: &Document, statement: &Statement) {
+        let text = &document[statement.range.clone()];
+        let spans = starting_in(document.code_spans(), &statement.range, |span| span.start);
+        let mentions = starting_in(document.mentions(), &statement.range, |mention| mention.range.start);
+        let is_technical = match statement.kind {
+            StatementKind::Heading(_) | StatementKind::Comment => return,
+            StatementKind::Code => {
+                let language = text.lines().next().unwrap_or_default().strip_prefix("```").unwrap_or_default();
+                if SHELLS.contains(&language.trim()) {
+                    self.routine_commands += text.lines().filter(|line| is_routine(line)).count();
+                }
+                true
+            }
+            StatementKind::TableHeader | StatementKind::TableRow => true,
+            _ => {
+                self.universal += usize::from(vocabulary::in_sentence(text).has("universal"));
+                !spans.is_empty() || !mentions.is_empty() || names_identifier(text)
+            }
+        };
+        self.routine_commands += spans.iter().filter(|span| is_routine(&document[(*span).clone()])).count();
+        self.bytes += text.len();
+        self.technical += if is_technical { text.len() } else { 0 };
+        if text.len() <= POINTER_BYTES && mentions.iter().any(|mention| mention.names_document()) {
+            self.pointing += text.len();
+        }
+    }
+}
+
+fn is_routine(line: &str) -> bool {
+    let command = line.trim_matches(['`', ' ', '$']).split('#').next().unwrap_or_default();
+    let found = vocabulary::in_sentence(&command[..command.floor_char_boundary(60)]);
+    command.contains(' ')
+        && match found.opening {
+            Some("runner") => found.has("routine") || found.has("routine-tool"),
+            opening => opening == Some("routine-tool"),
+        }
+}
+
+/// `snake_case` or `camelCase` outside a code span.
+fn names_identifier(text: &str) -> bool {
+    let is_seam = |bytes: &[u8]| {
+        bytes[0].is_ascii_lowercase()
+            && (bytes[1] == b'_' || bytes[1].is_ascii_uppercase())
+            && bytes[2].is_ascii_lowercase()
+    };
+    text.as_bytes().windows(3).filter(|bytes| is_seam(bytes)).nth(1).is_some()
+}
