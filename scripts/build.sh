@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the package and the extension. With --dev: quickly, unoptimized, and without the extension.
+# Builds the package and the extension. --package leaves the extension out; --dev also skips optimizing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/toolchain.sh
@@ -23,4 +23,7 @@ for_node=(--bundle --platform=node --format=cjs --target=node20 --log-level=warn
 esbuild pkg/src/cli/main.ts "${for_node[@]}" --external:./server.cjs --banner:js='#!/usr/bin/env node' \
   --outfile=pkg/dist/cli.cjs
 chmod +x pkg/dist/cli.cjs
-bash scripts/build-editor.sh "$@"
+esbuild pkg/src/library/node.ts "${for_node[@]}" --outfile=pkg/dist/node.cjs
+esbuild pkg/src/library/web.ts --bundle --format=esm --target=es2022 --log-level=warning --outfile=pkg/dist/web.mjs
+tsc -p pkg/tsconfig.json
+bash scripts/build-editor.sh ${1:+--dev}

@@ -81,21 +81,26 @@ impl Workspace {
 
     /// An editor's text for a file, which stands in for the disk's until [`Workspace::close`].
     pub fn set_text(&self, path: &str, text: String) {
-        self.changing().set(&path::from_native(path), Some(Rc::new(Document::new(text))));
+        self.change(path, |path| self.files.set(path, Some(Rc::new(Document::new(text)))));
     }
 
     pub fn close(&self, path: &str) {
-        self.changing().unset(&path::from_native(path));
+        self.change(path, |path| self.files.unset(path));
     }
 
     pub fn changed_on_disk(&self, path: &str) {
-        self.changing().forget(&path::from_native(path));
+        self.change(path, |path| self.files.forget(path));
     }
 
-    fn changing(&self) -> &Files {
+    fn change(&self, path: &str, apply: impl FnOnce(&str)) {
         self.files.discard_incomplete();
         self.project.take();
-        &self.files
+        let path = path::expand(&self.options.folder, &self.options.home, &path::from_native(path));
+        // Until the host has said where the path really leads, the change would land on the wrong file.
+        self.files.real(&path);
+        if !self.files.is_incomplete() {
+            apply(&path);
+        }
     }
 }
 
@@ -104,12 +109,14 @@ fn choices(agents: &[String], tokenizer: Option<&str>) -> Result<Choices, String
         let known = || AGENTS.iter().map(|agent| agent.id).collect::<Vec<_>>().join(", ");
         agents::by_id(id).ok_or_else(|| format!("Unknown agent \"{id}\". Choose from {}.", known()))
     };
-    let family = |id: &str| {
-        Family::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(id))
-            .map_err(|error| error.to_string().replace("unknown variant", "Unknown tokenizer") + ".")
-    };
     Ok(Choices {
         agents: agents.iter().map(agent).collect::<Result<_, _>>()?,
         tokenizer: tokenizer.map(family).transpose()?,
     })
+}
+
+pub fn family(id: &str) -> Result<Family, String> {
+    let known = || Family::ALL.map(Family::id).join(", ");
+    let family = Family::ALL.into_iter().find(|family| family.id() == id);
+    family.ok_or_else(|| format!("Unknown tokenizer \"{id}\". Choose from {}.", known()))
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// Resident tokens for one agent, measured by loading.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, tsify::Tsify)]
 pub struct Measure {
     pub agent: &'static str,
     pub before: usize,

@@ -182,8 +182,9 @@ impl Files {
 
     /// Tells that a file or folder was changed, created or deleted on disk.
     pub fn forget(&self, path: &str) {
-        self.disk.forget(&self.real(path));
-        self.disk.forget(&path::join(&self.real(path::folder(path)), path::name(path)));
+        let (real, as_link) = (self.real(path), path::join(&self.real(path::folder(path)), path::name(path)));
+        self.disk.forget(&real);
+        self.disk.forget(&as_link);
         self.forget_layout();
     }
 

@@ -4,6 +4,7 @@ mod actions;
 mod checks;
 mod editor;
 mod host;
+mod library;
 mod payload;
 mod plan;
 mod protection;

@@ -1,0 +1,5 @@
+import { openSession } from '../node/runtime.js';
+import { library } from './api.js';
+
+export * from './exports.js';
+export const { openWorkspace, analyze, countTokens } = library(({ host, ...options }) => openSession(options, host));

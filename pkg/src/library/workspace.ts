@@ -1,0 +1,91 @@
+import type {
+  ActionChoice,
+  Arguments,
+  Counts,
+  Explanation,
+  Position,
+  Report,
+  Resolution,
+  Review,
+  RuleList,
+  Shown,
+  Span,
+} from '../../wasm/core.js';
+import type { Session } from '../session.js';
+
+/** An action, and the place where it was offered. */
+export interface Action extends ActionChoice {
+  path: string;
+  range: Span;
+}
+
+/** One starting folder. Paths are absolute, relative to that folder, or start with `~/`. Nothing here writes a file. */
+export class Workspace {
+  readonly #session: Session;
+
+  /** @internal Use `openWorkspace`. */
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** What each agent loads, and what each file and section costs. */
+  report(): Promise<Report> {
+    return this.#session.ask((core) => core.report());
+  }
+
+  /** The text that the first agent gets at start. */
+  show(): Promise<Shown> {
+    return this.#session.ask((core) => core.show());
+  }
+
+  /** Why each agent loads a file, or doesn't. */
+  why(path: string): Promise<Explanation> {
+    return this.#session.ask((core) => core.why(path));
+  }
+
+  /** The diagnostics of the whole tree. */
+  check(): Promise<Review> {
+    return this.#session.ask((core) => core.check());
+  }
+
+  /** The protected rules in `paths`; without any, in every file that is loaded. */
+  rules(paths: string[] = []): Promise<RuleList> {
+    return this.#session.ask((core) => core.rules(paths));
+  }
+
+  count(paths: string[]): Promise<Counts> {
+    return this.#session.ask((core) => core.count(paths).counts);
+  }
+
+  /** What can be done at a cursor or selection. Lines and characters count from 0, as in editors. */
+  async actions(path: string, at: Position | Span): Promise<Action[]> {
+    const range = 'start' in at ? at : { start: at, end: at };
+    const { choices } = await this.#session.ask((core) => core.editorActions(core.editorLocate(path).real, range));
+    return choices.map((choice) => ({ ...choice, path, range }));
+  }
+
+  /** The verified edits of an action, and the text that results. Rejects, saying why, if it would break an invariant. */
+  resolve(action: Action, changes: Omit<Arguments, 'variant'> = {}): Promise<Resolution> {
+    const { path, range, id } = action;
+    return this.#session.ask((core) => core.resolveAction(path, range, id, { ...action.arguments, ...changes }));
+  }
+
+  /** Lays text over a file, which need not exist, until `close`. */
+  setText(path: string, text: string): Promise<void> {
+    return this.#session.ask((core) => core.setText(path, text));
+  }
+
+  close(path: string): Promise<void> {
+    return this.#session.ask((core) => core.close(path));
+  }
+
+  /** Tells that a file or folder was changed, created or deleted. What was read is cached until then. */
+  changedOnDisk(path: string): Promise<void> {
+    return this.#session.ask((core) => core.changedOnDisk(path));
+  }
+
+  /** Frees the workspace's memory. */
+  dispose(): void {
+    this.#session.dispose();
+  }
+}

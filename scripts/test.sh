@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds everything, then tests the core natively, the bindings, the package, and the real editors.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/toolchain.sh
+
+bash scripts/build.sh
+bash scripts/install-browser.sh
+bash scripts/install-editors.sh
+cargo test --locked
+cargo test --locked --target $WASM_TARGET --test bindings
+node --test tests/package/*.test.mjs
+node --test --test-concurrency=1 tests/editor/*.test.mjs
