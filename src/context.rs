@@ -114,6 +114,27 @@ impl Entry {
     pub fn text(&self) -> Cow<'_, str> {
         self.sent.text(&self.document)
     }
+
+    /// Whether this entry is sure to be loaded whenever `old` was.
+    pub fn stands_in_for(&self, old: &Self) -> bool {
+        let is_same_file = self.real == old.real;
+        let is_in_time = match (self.load, old.load) {
+            (Load::Always, _) => true,
+            (Load::OnPath, Load::OnPath) => match (&self.trigger, &old.trigger) {
+                (Trigger::Folder(wide), Trigger::Folder(narrow) | Trigger::Patterns { base: narrow, .. }) => {
+                    crate::path::is_within(narrow, wide)
+                }
+                (Trigger::Patterns { base, patterns }, Trigger::Patterns { base: old_base, patterns: old }) => {
+                    let excludes_more =
+                        patterns.iter().any(|pattern| pattern.starts_with('!') && !old.contains(pattern));
+                    base == old_base && !excludes_more && old.iter().all(|pattern| patterns.contains(pattern))
+                }
+                (new, old) => new == old,
+            },
+            (new, old) => new == old && is_same_file,
+        };
+        is_in_time && (self.is_certain || is_same_file && !old.is_certain)
+    }
 }
 
 /// The text sent for a file, in terms of that file.

@@ -1,7 +1,7 @@
 //! Whether what reached an agent before a Change still does.
 
 use super::gist;
-use crate::context::{Context, Entry, Failure, Load, LossCause, Outcome, SkipCause, Trigger};
+use crate::context::{Context, Entry, Failure, LossCause, Outcome, SkipCause};
 use crate::project::Project;
 use crate::protection::{self, Rule};
 use crate::references::overlaps;
@@ -35,7 +35,7 @@ impl Comparison<'_> {
         for old in &self.before.entries {
             let is_untouched = |new: &&Entry| {
                 Rc::ptr_eq(&old.document, &new.document)
-                    && stands_in(new, old)
+                    && new.stands_in_for(old)
                     && old.sent.ranges().eq(new.sent.ranges())
             };
             if by_real.get(&*old.real).is_some_and(|same_file| same_file.iter().any(is_untouched)) {
@@ -44,7 +44,7 @@ impl Comparison<'_> {
             let sent: Vec<Range<usize>> = old.sent.ranges().collect();
             let rules = protection::rules(self.project, &old.real, &old.document);
             let candidates: Vec<_> =
-                self.after.entries.iter().zip(&sent_lines).filter(|(new, _)| stands_in(new, old)).collect();
+                self.after.entries.iter().zip(&sent_lines).filter(|(new, _)| new.stands_in_for(old)).collect();
             for rule in rules.iter().filter(|rule| overlaps(&sent, &rule.lines)) {
                 let wanted = wanted_lines(old, &sent, rule);
                 let holds_rule = |(new, lines): &(&Entry, &OnceCell<FxHashSet<String>>)| {
@@ -115,20 +115,4 @@ fn wanted_lines(entry: &Entry, sent: &[Range<usize>], rule: &Rule) -> Vec<String
         overlapping.map(|range| &entry.document[range.start.max(part.start)..range.end.min(part.end)]).collect()
     };
     parts.flat_map(|part| gist::lines(&sent_text(part)).collect::<Vec<_>>()).collect()
-}
-
-/// Whether `new` is sure to be loaded whenever `old` was.
-fn stands_in(new: &Entry, old: &Entry) -> bool {
-    let is_same_file = new.real == old.real;
-    let is_in_time = match (new.load, old.load) {
-        (Load::Always, _) => true,
-        (Load::OnPath, Load::OnPath) => match (&new.trigger, &old.trigger) {
-            (Trigger::Folder(wide), Trigger::Folder(narrow) | Trigger::Patterns { base: narrow, .. }) => {
-                path::is_within(narrow, wide)
-            }
-            (new, old) => new == old,
-        },
-        (new, old) => new == old && is_same_file,
-    };
-    is_in_time && (new.is_certain || is_same_file && !old.is_certain)
 }

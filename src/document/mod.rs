@@ -12,7 +12,7 @@ pub use front_matter::FrontMatter;
 pub use lines::Position;
 pub use mentions::{Mention, MentionForm, is_document};
 pub use sections::{Anchors, Section, slug};
-pub use statements::{Link, Statement, StatementKind};
+pub use statements::{Link, Statement, StatementKind, bold_label};
 
 use crate::memo::Derived;
 use crate::text::Language;

@@ -95,7 +95,7 @@ fn destination_after(text: &str, link: Range<usize>, opener: Option<usize>) -> O
 }
 
 /// The text inside a line that is bold from end to end, such as `**Testing:**`.
-pub(super) fn bold_label(text: &str, line: Range<usize>) -> Option<Range<usize>> {
+pub fn bold_label(text: &str, line: Range<usize>) -> Option<Range<usize>> {
     let written = text[line.clone()].trim_end().trim_end_matches([':', '：']);
     let mark = ["**", "__"].into_iter().find(|mark| written.starts_with(mark))?;
     let inner = written[2..].strip_suffix(mark).filter(|inner| !inner.contains(mark) && !inner.contains('\n'))?;

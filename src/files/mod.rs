@@ -18,6 +18,8 @@ use std::rc::Rc;
 
 /// As on Linux.
 const MAX_LINKS: usize = 40;
+/// More folders than fit in a path on any system. A link to its own folder would otherwise allow any number.
+const MAX_DEPTH: usize = 2048;
 
 type Filter = Rc<dyn Fn(&str) -> bool>;
 type Reads = FxHashSet<Rc<str>>;
@@ -215,12 +217,9 @@ impl Files {
         if let Some(known) = self.resolved.borrow().get(path) {
             return known.clone();
         }
-        // No system accepts such a path, and walking it would recurse once per part.
-        if path.len() > 4096 {
-            return (path.into(), Kind::Missing);
-        }
         let Some(parent) = path::parent(path) else { return (path.into(), Kind::Folder) };
-        let (folder, folder_kind) = self.resolve(parent, links);
+        let known_parent = self.resolved.borrow().get(parent).cloned();
+        let (folder, folder_kind) = known_parent.unwrap_or_else(|| self.resolve_from_root(parent, links));
         let real = path::join(&folder, path::name(path));
         let resolved = match (folder_kind == Kind::Folder).then(|| self.unfollowed_kind(&real)) {
             Some(Kind::Link) => match self.disk.link_target(&real).filter(|_| links < MAX_LINKS) {
@@ -231,6 +230,21 @@ impl Files {
         };
         self.resolved.borrow_mut().insert(path.to_owned(), resolved.clone());
         resolved
+    }
+
+    /// Goes down part by part and stops at the first that is no folder, so a long missing path costs little.
+    fn resolve_from_root(&self, path: &str, links: usize) -> (Rc<str>, Kind) {
+        let mut steps: Vec<&str> = path::ancestors(path).collect();
+        loop {
+            let step = steps.pop().unwrap_or(path);
+            let (real, kind) =
+                if steps.len() > MAX_DEPTH { (step.into(), Kind::Missing) } else { self.resolve(step, links) };
+            match path::below(path, step).filter(|rest| !rest.is_empty()) {
+                None => return (real, kind),
+                Some(rest) if kind != Kind::Folder => return (path::join(&real, rest).into(), Kind::Missing),
+                Some(_) => {}
+            }
+        }
     }
 
     /// `real` has no link above its last part.

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { version } from '../../../package.json';
 import type { Command } from './command.js';
 import { print } from './output.js';
@@ -31,12 +32,22 @@ ${Object.entries(SUMMARIES)
 "context-diet COMMAND --help" lists a command's options.
 Exit codes: 0 done, 1 check found an error, 2 could not run.`;
 
+const LONG_RUNNING = ['lsp', 'audit'];
+
+/** V8 would optimize the WASM in the background, which costs a short command more than it gains, and delays its exit. */
+function skipOptimizingCompiler(): void {
+  for (const flag of ['--wasm-lazy-validation', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up']) {
+    setFlagsFromString(flag);
+  }
+}
+
 async function main([first = '', ...rest]: string[]): Promise<number> {
   if (['--help', '-h', 'help', '--version'].includes(first)) {
     print(first === '--version' ? version : HELP);
     return 0;
   }
   const [name, args] = Object.hasOwn(SUMMARIES, first) ? [first, rest] : ['report', process.argv.slice(2)];
+  if (!LONG_RUNNING.includes(name)) skipOptimizingCompiler();
   const command: Command = await import(`./commands/${name}.ts`);
   if (!args.includes('--help') && !args.includes('-h')) return command.run(args);
   print(command.help);

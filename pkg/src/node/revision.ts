@@ -6,7 +6,7 @@ import { disk } from './disk.js';
 
 const KIND_BY_MODE: Record<string, Kind> = { '040000': 'folder', '120000': 'link', '160000': 'folder' };
 
-function git(folder: string, ...args: string[]): Buffer {
+export function git(folder: string, ...args: string[]): Buffer {
   const done = spawnSync('git', ['-C', folder, ...args], { maxBuffer: 1 << 30 });
   if (done.error) throw new Error(`Can't run git: ${done.error.message}`);
   if (done.status !== 0) throw new Error(done.stderr.toString().trim() || `git ${args[0]} failed`);
