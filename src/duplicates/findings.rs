@@ -1,6 +1,6 @@
 //! Turns a file's matches into what is reported: a repeated section once, other statements one by one.
 
-use super::judge::Verdict;
+use super::judge::{self, Verdict};
 use super::matching::{Match, Twin};
 use super::passage::Spot;
 use super::setting;
@@ -47,6 +47,26 @@ impl Finding {
 
     pub fn twin(&self) -> &Spot {
         &self.pairs[0].1
+    }
+
+    /// Whether the owner would want it gone, as against a recap or a reminder that may be there on purpose.
+    pub fn is_clear_waste(&self) -> bool {
+        let spots = [&self.pairs[0].0, self.twin()];
+        let readings = spots.map(|spot| judge::reading(spot.text()));
+        let weight = readings.iter().map(|reading| reading.weight()).min().unwrap_or(0);
+        let is_rule = readings.iter().any(|reading| reading.is_directive());
+        let (same_file, on_demand) = (self.path() == &self.twin().path, self.load == Load::OnDemand);
+        match self.verdict {
+            _ if self.extent != Extent::Statement => !(same_file && on_demand),
+            _ if spots.iter().any(|spot| spot.is_step()) || (same_file && on_demand) => false,
+            _ if spots[0].kind == UnitKind::Code => !on_demand,
+            _ if same_file && spots.iter().any(|spot| spot.kind == UnitKind::Sentence) => false,
+            Verdict::Same | Verdict::Edited if on_demand => weight >= 48 || (is_rule && weight >= 24),
+            Verdict::Same => is_rule || weight >= 24,
+            Verdict::Edited => is_rule || weight >= 32,
+            Verdict::Reworded => !same_file && !on_demand && (is_rule || weight >= 48),
+            _ => false,
+        }
     }
 
     fn new(agent: &'static str, load: Load, spot: &Spot, twin: &Twin) -> Self {

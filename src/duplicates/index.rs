@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 /// How many texts one search looks at, besides those with the very same wording. It takes the rarest
 /// words first, and a copy that shares most words shares one of those.
-const BUDGET: usize = 40;
+const BUDGET: usize = 24;
+const RAREST: usize = 4;
 const SAME_WORDING_BUDGET: usize = 8;
 
 /// A unit, by the position of its sketch among those indexed.
@@ -95,28 +96,27 @@ impl Index {
         found.extend(same_wording.filter(|text| self.wordings[**text as usize] == unit.wording));
         // A word that only the unit itself has leads nowhere.
         let own = found.len().min(1);
-        let mut rarest = [(usize::MAX, 0); 6];
+        // Each list as its length and then its number, so that keeping the least takes no branch.
+        let mut rarest = [u64::MAX; RAREST];
         for key in keys {
-            let mut list = (self.by_key.get(key & self.key_mask).len(), key & self.key_mask);
-            if list.0 > own {
-                for place in &mut rarest {
-                    if list.0 < place.0 {
-                        std::mem::swap(place, &mut list);
-                    }
-                }
+            let length = self.by_key.get(key & self.key_mask).len();
+            let mut list = if length > own { (length as u64) << 32 | u64::from(key & self.key_mask) } else { u64::MAX };
+            for place in &mut rarest {
+                (*place, list) = (list.min(*place), list.max(*place));
             }
         }
         let mut budget = BUDGET;
-        for (length, list) in rarest {
-            if length == usize::MAX || (length > budget && budget < BUDGET) {
+        for list in rarest.into_iter().take_while(|list| *list != u64::MAX) {
+            let texts = self.by_key.get(list as u32);
+            if texts.len() > budget && budget < BUDGET {
                 break;
             }
-            for text in self.by_key.get(list).iter().take(budget) {
+            for text in &texts[..texts.len().min(budget)] {
                 if unit.print.resembles(&self.prints[*text as usize]) && !found.contains(text) {
                     found.push(*text);
                 }
             }
-            budget = budget.saturating_sub(length);
+            budget = budget.saturating_sub(texts.len());
         }
     }
 

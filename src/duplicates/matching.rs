@@ -99,6 +99,10 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
             indexed.index.search(unit, sketch.keys(unit), &mut texts);
             let before = twins.len();
             for text in &texts {
+                if matches!(indexed.index.occurrences(*text), [only] if only.unit as usize == number && group.members[only.sketch as usize] == member.entry)
+                {
+                    continue;
+                }
                 let occurrences = indexed.index.occurrences(*text).iter().take(MOST_OCCURRENCES).map(|found| Located {
                     entry: &context.entries[group.members[found.sketch as usize]],
                     sketch: &indexed.sketches[found.sketch as usize],

@@ -1,6 +1,6 @@
 //! A document's fingerprints: enough to rule out nearly every pair without reading either statement.
 
-use super::judge::{self, Class, MAX_TERMS, Term, chain};
+use super::judge::{self, Class, MAX_TERMS, Term, extend};
 use crate::document::{Document, StatementKind};
 use crate::{memo, text};
 use std::cell::RefCell;
@@ -27,7 +27,7 @@ impl Print {
     pub fn resembles(&self, other: &Print) -> bool {
         let shared = (self.words & other.words).count_ones();
         let (fewer, more) = (self.size.min(other.size), self.size.max(other.size));
-        if shared * 5 + 1 < fewer * 3 || shared * 5 < more {
+        if (shared * 5 + 1 < fewer * 3) | (shared * 5 < more) {
             return false;
         }
         let one_word_apart = more - shared <= 1;
@@ -203,7 +203,7 @@ impl Sketch {
                     print.literals |= bit;
                 }
             } else if term.class > Class::Filler && !term.class.is_content() {
-                print.frame = chain(print.frame, term.stem);
+                print.frame = extend(print.frame, term.stem);
                 frame_length += 1;
                 in_examples |= term.class == Class::Example;
             }

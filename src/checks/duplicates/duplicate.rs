@@ -20,14 +20,16 @@ The second copy costs tokens and teaches nothing, and sooner or later only one o
 ```
 
 Remove one copy. The quick fix says which one is safe to remove. A copy kept for another agent, in a sibling \
-package or behind a pointer is not reported.",
+package or behind a pointer is not reported. A likeness that may be there on purpose, such as a recap in other \
+words or a step of a procedure, is only an info.",
     run,
 };
 
 fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
     for finding in findings(scan).iter().filter(|finding| finding.verdict.is_duplicate()) {
+        let level = if finding.is_clear_waste() { Severity::Warning } else { Severity::Info };
         let diagnostic = CHECK.diagnostic(finding.path(), finding.range.clone(), message(scan, finding));
-        diagnostics.push(Diagnostic { related: related(finding, "The other copy"), ..diagnostic });
+        diagnostics.push(Diagnostic { related: related(finding, "The other copy"), ..diagnostic }.at_level(level));
     }
 }
 

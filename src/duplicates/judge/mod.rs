@@ -12,7 +12,7 @@ pub use verdict::Verdict;
 
 pub(super) use lexicon::{Class, Lexicon, Rivalry};
 pub(super) use reading::{Reading, wording};
-pub(super) use spelling::chain;
+pub(super) use spelling::extend;
 pub(super) use terms::{Term, split};
 pub(super) use verdict::{MAX_TERMS, disagree};
 

@@ -1,7 +1,7 @@
 //! A statement's clauses, and the stance that it takes on each thing it names.
 
 use super::lexicon::Class;
-use super::spelling::chain;
+use super::spelling::extend;
 use super::terms::{self, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +120,7 @@ impl Reading {
 
 /// Equal for statements that differ only in formatting, punctuation and word endings.
 pub fn wording(terms: &[Term]) -> u32 {
-    terms.iter().filter(|term| !term.class.is_punctuation()).fold(0, |all, term| chain(all, term.stem))
+    terms.iter().filter(|term| !term.class.is_punctuation()).fold(0, |all, term| extend(all, term.stem))
 }
 
 fn settle_ambiguous_words(terms: &mut [Term]) {

@@ -16,6 +16,11 @@ pub fn chain(first: u32, second: u32) -> u32 {
     ((mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32) as u32 | 1 << 31
 }
 
+/// A quicker [`chain`], for long runs of numbers that are well mixed already.
+pub fn extend(run: u32, next: u32) -> u32 {
+    (run.rotate_left(13) ^ next).wrapping_mul(0x9E37_79B1)
+}
+
 pub fn exact(text: &[u8]) -> u32 {
     xxh3_64(text) as u32 | 1 << 31
 }

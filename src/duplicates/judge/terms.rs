@@ -46,10 +46,16 @@ impl Recent {
     fn term(&mut self, spelling: u64, find: impl FnOnce() -> Term) -> Term {
         let slot = &mut self.0[(spelling.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
         if slot.0 != spelling {
-            *slot = (spelling, find());
+            *slot = (spelling, rarely(find));
         }
         slot.1
     }
+}
+
+#[cold]
+#[inline(never)]
+fn rarely(find: impl FnOnce() -> Term) -> Term {
+    find()
 }
 
 thread_local! {
@@ -126,7 +132,7 @@ impl Scanner<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, word: &[u8], spelling: u64) {
         let lexicon = self.lexicon;
         let mut term = self.recent.term(spelling, || {
@@ -321,8 +327,13 @@ fn literal(token: &[u8], lexicon: &Lexicon) -> Term {
 fn join_phrases(terms: &mut Vec<Term>, lexicon: &Lexicon) {
     let (mut read, mut written) = (0, 0);
     while let Some(&first) = terms.get(read) {
-        let mut term = first;
         read += 1;
+        if !first.continues && !first.katakana {
+            terms[written] = first;
+            written += 1;
+            continue;
+        }
+        let mut term = first;
         let (mut path, mut continues, mut next) = (first.stem, first.continues, read);
         while let Some(part) = terms.get(next).filter(|part| continues && part.span == 0) {
             path = chain(path, part.stem);
