@@ -19,7 +19,7 @@ mod suppression;
 use crate::config::Level;
 use crate::context::{Context, Entry, Import, Reach};
 use crate::project::Project;
-use crate::text::{grouped, trimmed};
+use crate::text::trimmed;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -182,8 +182,7 @@ fn ordered(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     for alike in diagnostics.chunk_by_mut(|a, b| (&a.path, a.code) == (&b.path, b.code)) {
         if alike.len() > MAX_PER_FILE {
             alike.sort_by_key(|found| found.severity);
-            let more = grouped(alike.len() - MAX_PER_FILE);
-            alike[MAX_PER_FILE - 1].message += &format!(" This file has {more} more of these, not shown.");
+            alike[MAX_PER_FILE - 1].message += " This file has more of these, not shown.";
         }
         kept.extend(alike.iter().take(MAX_PER_FILE).cloned());
     }

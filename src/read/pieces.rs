@@ -1,6 +1,6 @@
 //! The named parts of a document: sections, marked passages and table rows.
 
-use crate::document::{Document, StatementKind};
+use crate::document::{Document, Section, StatementKind};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -29,10 +29,12 @@ pub struct Pieces(pub Vec<Piece>);
 
 pub fn of(document: &Document) -> Rc<Pieces> {
     document.derived(|| {
-        let mut pieces = marked(document);
+        let markers = markers(document);
+        let mut pieces = marked(document, &markers);
         for (index, section) in document.sections().iter().enumerate().skip(1) {
             let id = leading_id(document, section.heading.clone()).unwrap_or(0..0);
-            pieces.push(Piece { kind: PieceKind::Section(index), id, range: section.range.start..section.end });
+            let range = section.range.start..own_end(document, &markers, section);
+            pieces.push(Piece { kind: PieceKind::Section(index), id, range });
         }
         for row in document.statements().iter().filter(|statement| statement.kind == StatementKind::TableRow) {
             if let (Some(id), Some(header)) = (leading_id(document, row.range.clone()), row.parent) {
@@ -70,22 +72,40 @@ struct Marker {
     deliberate: bool,
 }
 
-fn marked(document: &Document) -> Vec<Piece> {
+fn markers(document: &Document) -> Vec<Marker> {
     let mut markers: Vec<Marker> =
         document.comments().iter().filter_map(|comment| comment_marker(document, comment.clone())).collect();
     markers.extend(tag_markers(document));
     markers.sort_by_key(|marker| marker.whole.start);
+    markers
+}
+
+/// Where a section ends, given that a marker just above the next heading is that heading's.
+fn own_end(document: &Document, markers: &[Marker], section: &Section) -> usize {
+    let last = markers[..markers.partition_point(|marker| marker.whole.end <= section.end)].last();
+    let last = last.filter(|marker| !marker.closes && section.end < document.text().len());
+    let lines = last.map(|marker| (marker, document.whole_lines(marker.whole.clone())));
+    let ahead = lines.filter(|(marker, lines)| {
+        lines.start >= section.body_start
+            && lines.start == marker.whole.start
+            && document[marker.whole.end..section.end].trim_start().is_empty()
+    });
+    ahead.map_or(section.end, |(_, lines)| lines.start)
+}
+
+fn marked(document: &Document, markers: &[Marker]) -> Vec<Piece> {
     let mut closers: FxHashMap<String, usize> = FxHashMap::default();
     let mut next = document.text().len();
     let mut pieces = Vec::new();
-    for marker in markers.into_iter().rev() {
+    for marker in markers.iter().rev() {
         let (name, lines) = (document[marker.name.clone()].to_lowercase(), document.whole_lines(marker.whole.clone()));
         if marker.closes {
             closers.insert(name, lines.end);
         } else {
-            let range = closers.remove(&name).map_or_else(|| extent(document, &marker, next), |end| lines.start..end);
+            let range =
+                closers.remove(&name).map_or_else(|| extent(document, markers, marker, next), |end| lines.start..end);
             let deliberate = marker.deliberate;
-            pieces.push(Piece { kind: PieceKind::Marked { deliberate }, id: marker.name, range });
+            pieces.push(Piece { kind: PieceKind::Marked { deliberate }, id: marker.name.clone(), range });
         }
         if marker.deliberate {
             next = lines.start;
@@ -96,7 +116,7 @@ fn marked(document: &Document) -> Vec<Piece> {
 
 /// What a marker with no closing twin names: the section whose heading it touches, the item or row that holds it,
 /// or else the text up to the `next` marker or heading.
-fn extent(document: &Document, marker: &Marker, next: usize) -> Range<usize> {
+fn extent(document: &Document, markers: &[Marker], marker: &Marker, next: usize) -> Range<usize> {
     let (sections, lines) = (document.sections(), document.whole_lines(marker.whole.clone()));
     let index = document.section_at(marker.whole.start);
     let is_blank = |range: Range<usize>| range.is_empty() || document[range].trim_start().is_empty();
@@ -106,11 +126,11 @@ fn extent(document: &Document, marker: &Marker, next: usize) -> Range<usize> {
         (Some(own), _) if matches!(own.kind, StatementKind::Item { .. } | StatementKind::TableRow) => {
             document.whole_lines(own.range.start..own.end)
         }
-        _ if index > 0 && marker.whole.start < section.body_start => section.range.start..section.end,
+        _ if index > 0 && marker.whole.start < section.body_start => {
+            section.range.start..own_end(document, markers, section)
+        }
         (_, Some(below)) if is_blank(marker.whole.end..below.range.start) => {
-            let is_next_ones =
-                next > below.range.start && is_blank(document.line_range(document.line(next)).end..below.end);
-            lines.start..if is_next_ones { next.min(below.end) } else { below.end }
+            lines.start..own_end(document, markers, below)
         }
         _ => lines.start..next.min(section.range.end).max(lines.end),
     }

@@ -1,6 +1,8 @@
 //! `check` and `read`.
 
+use super::plan::{PendingChange, pending};
 use super::{Core, refused};
+use crate::actions::fixes;
 use crate::checks::review::{self, RenderedReview, Review, ReviewStyle};
 use crate::read::{self, Contents, Passage};
 use tsify::{Ts, Tsify};
@@ -22,6 +24,14 @@ impl Core {
     #[wasm_bindgen(js_name = renderCheckSince)]
     pub fn render_check_since(&self, base: &Core, style: Ts<ReviewStyle>) -> Result<Ts<RenderedReview>, JsError> {
         Ok(review::render(&self.workspace.project(), Some(&base.workspace.project()), &style.to_rust()?).into_ts()?)
+    }
+
+    /// The fixes for all errors and warnings, if any has one.
+    #[wasm_bindgen(js_name = prepareFixes)]
+    pub fn prepare_fixes(&self, color: bool) -> Result<Option<Ts<PendingChange>>, JsError> {
+        let project = self.workspace.project();
+        let verified = fixes::fix_all(&project).map_err(refused)?;
+        verified.map(|verified| pending(&project, &verified, "check --fix", color)).transpose()
     }
 
     /// The piece of a document that `FILE#ANCHOR` names.

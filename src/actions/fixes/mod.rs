@@ -1,11 +1,14 @@
 //! Fixes for faults that the checks find.
 
 mod add_condition;
+mod all;
 mod correct_path;
 mod name_only;
 mod remove_opening_rule;
 mod repair_import;
 mod scope_rule;
+
+pub use all::fix_all;
 
 use super::{Action, Offer, Place};
 use crate::change::{Change, Consent, Refusal};

@@ -17,12 +17,16 @@ pub static ACTION: Action = Action {
 
 fn fix(project: &Project, place: &Place) -> Option<Fix> {
     let document = &place.document;
-    document.front_matter().filter(|header| place.range.start < header.range.end)?;
-    let (agent, line) = contexts(project).iter().find_map(|context| {
+    let header = document.front_matter().filter(|header| place.range.start < header.range.end)?;
+    let agent = contexts(project).iter().find_map(|context| {
         let mut problems = context.problems.iter().filter(|problem| problem.kind == ProblemKind::UnscopedRule);
-        let problem = problems.find(|problem| project.files.real(&problem.path) == place.real)?;
-        Some((agents::by_id(context.agent)?, problem.line))
+        problems.find(|problem| project.files.real(&problem.path) == place.real).and(agents::by_id(context.agent))
     })?;
+    let has_patterns = |line: &usize| {
+        let key = document[document.line_range(*line)].split([':', '：']).next().unwrap_or("");
+        ["paths", "path", "globs", "glob", "applyto"].contains(&key.trim_end().to_lowercase().as_str())
+    };
+    let line = (1..document.last_line(&header.range)).find(has_patterns)?;
     let fix = || Some(Fix { title: "Scope the rule".to_owned(), edits: edits(document, line)? });
     let after = change(place, fix()).ok()?.applied_to(project).context(agent, Reach::Start);
     let is_scoped = after.entries_for(&place.real).all(|entry| after.entries[entry].load != Load::Always);

@@ -2,6 +2,7 @@
 
 mod duplicate_anchor;
 mod missing_entry;
+mod restated_source;
 
 use super::{Check, Scan};
 use crate::context::Load;
@@ -10,7 +11,7 @@ use crate::{path, references};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-pub static CHECKS: &[&Check] = &[&missing_entry::CHECK, &duplicate_anchor::CHECK];
+pub static CHECKS: &[&Check] = &[&missing_entry::CHECK, &duplicate_anchor::CHECK, &restated_source::CHECK];
 
 type File = (Rc<str>, Rc<Document>);
 

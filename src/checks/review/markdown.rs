@@ -15,7 +15,7 @@ pub fn render(review: &Review) -> String {
         Light::Yellow => '🟡',
         Light::Green => '🟢',
     };
-    let mut out = format!("### {light} context-diet\n\n{}\n", review.verdict());
+    let mut out = format!("<!-- context-diet -->\n### {light} context-diet\n\n{}\n", review.verdict());
     let mut findings: Vec<_> = review.diagnostics.iter().filter(|found| found.severity != Severity::Info).collect();
     findings.sort_by_key(|found| found.severity);
     if !findings.is_empty() {

@@ -3,41 +3,45 @@
 use super::growth::signed;
 use super::{Light, Review, ReviewStyle};
 use crate::checks::Severity;
-use crate::text::{counted, excerpt, printable};
+use crate::report::table::{Column, Ink, fitted, table};
+use crate::text::counted;
 
 const MAX_SECTIONS: usize = 15;
 
 pub fn render(review: &Review, style: &ReviewStyle) -> String {
-    let paint = |code: u8, text: &str| if style.color { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() };
+    let paint = |ink: Ink, text: &str| ink.paint(text, style.color);
     let mut out = String::new();
-    let shown = review.diagnostics.iter().filter(|found| style.all || found.severity != Severity::Info);
-    for found in shown {
+    for found in review.diagnostics.iter().filter(|found| style.all || found.severity != Severity::Info) {
         let severity = match found.severity {
-            Severity::Error => paint(31, "error"),
-            Severity::Warning => paint(33, "warning"),
-            Severity::Info => paint(36, "info"),
+            Severity::Error => paint(Ink::Red, "error"),
+            Severity::Warning => paint(Ink::Yellow, "warning"),
+            Severity::Info => paint(Ink::Cyan, "suggestion"),
         };
-        let place = paint(1, &format!("{}:{}:{}", printable(&found.at.path), found.at.line, found.at.column));
-        out += &format!("{place} {severity} {}\n  {}\n\n", paint(2, found.code), printable(&found.at.message));
+        let place = paint(Ink::Bold, &format!("{}:{}:{}", found.at.path, found.at.line, found.at.column));
+        out += &format!(
+            "{place} {severity} {}\n  {}\n\n",
+            paint(Ink::Dim, found.code),
+            paint(Ink::Plain, &found.at.message)
+        );
     }
     for growth in &review.growth {
-        out += &format!("{}\n", paint(1, &growth.headline()));
-        for section in growth.sections.iter().take(MAX_SECTIONS) {
-            let (change, heading) = (signed(section.before, section.after), excerpt(&section.heading, 60));
-            out += format!("{change:>8}  {}  {}", printable(&section.path), printable(&heading)).trim_end();
-            out.push('\n');
-        }
+        let shown = growth.sections.iter().take(MAX_SECTIONS);
+        let rows: Vec<_> =
+            shown.map(|it| vec![signed(it.before, it.after), it.path.clone(), fitted(&it.heading, 60)]).collect();
+        out += &format!("{}\n", paint(Ink::Bold, &growth.headline()));
+        out +=
+            &table(&[Column::Right(Ink::Plain), Column::Left(Ink::Dim), Column::Left(Ink::Plain)], &rows, style.color);
         if growth.sections.len() > MAX_SECTIONS {
-            out += &format!("{:>8}  and {}\n", "", counted(growth.sections.len() - MAX_SECTIONS, "more section"));
+            out += &format!("  and {}\n", counted(growth.sections.len() - MAX_SECTIONS, "more section"));
         }
         out.push('\n');
     }
-    let color = match review.status {
-        Light::Red => 31,
-        Light::Yellow => 33,
-        Light::Green => 32,
+    let ink = match review.status {
+        Light::Red => Ink::Red,
+        Light::Yellow => Ink::Yellow,
+        Light::Green => Ink::Green,
     };
-    out += &paint(color, &review.verdict());
+    out += &paint(ink, &review.verdict());
     if !style.all && review.count(Severity::Info) > 0 {
         out += " Add --all to list suggestions.";
     }

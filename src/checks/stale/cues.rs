@@ -9,13 +9,16 @@ const REACH: usize = 240;
 
 const EXAMPLE: &str = "e.g|eg|ex|for example|an example|example:|examples:|for instance|such as|like|sample|hypothetical|\
     suppose|imagine|say|etc|例如|例：|例:|示例|範例|范例|比如|譬如|如：|如 |(如|（如|例えば|たとえば|など|のような|例）|例)";
-const DOUBT: &str = "exist|exists|existing|present|available|optional|optionally|if any|if found|if there|missing|absent|\
-    not yet|planned|future|todo|proposed|upcoming|will|upstream|that repo|that repository|another repo|other repo|\
-    separate repo|sibling repo|their|gitignored|git-ignored|ignored|untracked|not committed|not checked in|runtime|\
-    存在|如有|若有|可选|可選|選用|计划|計畫|尚未|あれば|ある場合|任意|なければ|予定|未作成";
-const GONE: &str = "no longer|removed|deleted|formerly|previously|used to|was|were|old|former|deprecated|retired|replaced|\
-    replaces|supersedes|superseded|renamed|moved|there is no|has no|have no|gone|\
-    已删除|已刪除|已移除|废弃|廢棄|弃用|棄用|不再|原先|旧|舊|取代|削除済|削除され|削除した|廃止|以前|かつて";
+const DOUBT: &str = "exist|exists|if present|when present|where present|is present|if available|when available|\
+    if any|if found|if there|if missing|is missing|if absent|not yet|that repo|that repository|another repo|other repo|\
+    separate repo|sibling repo|gitignored|git-ignored|untracked|not committed|not checked in|\
+    存在|如有|若有|尚未|あれば|ある場合|なければ|未作成";
+/// It was there, is to come, or is somewhere else.
+const NOT_NOW: &str = "no longer|removed|deleted|formerly|previously|used to|was|were|old|former|deprecated|retired|\
+    replaced|replaces|supersedes|superseded|renamed|moved|there is no|has no|have no|gone|breaks|\
+    optional|optionally|planned|future|todo|proposed|upcoming|will|upstream|their|at runtime|\
+    已删除|已刪除|已移除|废弃|廢棄|弃用|棄用|不再|原先|旧|舊|取代|可选|可選|選用|计划|計畫|\
+    削除済|削除され|削除した|廃止|以前|かつて|任意|予定";
 const REJECTION: &str = "not|no|never|don't|avoid|instead of|rather than|wrong|bad|incorrect|\
     ❌|✗|不要|禁止|而非|不是|错误|錯誤|勿|ではなく|しない|使わない|作らない";
 const CREATION: &str = "create|creates|created|creating|generate|generates|generated|write|writes|written|save|saves|saved|\
@@ -92,9 +95,9 @@ impl Wording {
         self.is_example()
             || self.says(DOUBT)
             || !self.points()
-                && (self.says(GONE)
+                && (self.says(NOT_NOW)
                     || self.is_introduced_by(DOUBT)
-                    || self.is_introduced_by(GONE)
+                    || self.is_introduced_by(NOT_NOW)
                     || self.is_rejected())
     }
 

@@ -1,6 +1,7 @@
 //! The file that a wrong path most likely means.
 
 use crate::context::{Entry, Import};
+use crate::document::is_document;
 use crate::path;
 use crate::project::Project;
 use rustc_hash::FxHashMap;
@@ -38,9 +39,12 @@ pub fn moved(project: &Project, missing: &str) -> Option<Rc<str>> {
     };
     let most = candidates.iter().map(shared).max()?;
     let mut best = candidates.iter().filter(|place| shared(place) == most);
-    let is_telling =
-        most > 1 || path::extension(missing).is_some() && !COMMON.contains(&&*path::stem(missing).to_lowercase());
-    best.next().filter(|_| best.next().is_none() && is_telling).cloned()
+    let only = best.next().filter(|_| best.next().is_none())?;
+    let top = path::below(missing, &project.root).and_then(|rest| rest.split_once('/')).map_or("", |(top, _)| top);
+    // Source files in unrelated trees often share a name.
+    let is_related = is_document(missing) || path::relative(&project.root, only).split('/').any(|name| name == top);
+    let is_telling = path::extension(missing).is_some() && !COMMON.contains(&&*path::stem(missing).to_lowercase());
+    (most > 1 || is_telling && is_related).then(|| only.clone())
 }
 
 /// The file that an import whose target is missing most likely means.

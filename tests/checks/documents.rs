@@ -1,0 +1,58 @@
+use crate::check;
+
+fn pointed_to(text: &str) -> String {
+    format!("//- CLAUDE.md\nRead docs/adr.md before changing the design.\n//- docs/adr.md\n{text}")
+}
+
+#[test]
+fn every_listed_id_has_an_entry() {
+    let table =
+        "## Index\n| ID | Title |\n|--|--|\n| ADR-001 | a |\n| **ADR-002** | b |\n| [ADR-003](adr/3.md) | c |\n";
+    check(
+        "missing-entry",
+        &pointed_to(&format!("{table}## ADR-001: a\n")),
+        &["docs/adr.md:5 Warning: ADR-002 is listed"],
+    );
+    check("missing-entry", &pointed_to(&format!("{table}## ADR-001: a\n<!-- ADR-002 -->\nb\n")), &[]);
+    check("missing-entry", &pointed_to(table), &[]);
+    let list = "## 目錄\n- ADR-001 甲\n- ADR-002 乙\n## 決策\n| ID | 內容 |\n|--|--|\n| ADR-001 | 甲 |\n";
+    check("missing-entry", &pointed_to(list), &["docs/adr.md:3 Warning: ADR-002"]);
+}
+
+#[test]
+fn every_link_to_a_section_has_its_target() {
+    let text = "- [a](#set-up)\n- [b](#instal)\n## Set up\n## Install\n";
+    check("missing-entry", &pointed_to(text), &["docs/adr.md:2 Warning: …#instal. Did you mean #install?"]);
+    check("missing-entry", &format!("//- CLAUDE.md\nHi\n//- docs/adr.md\n{text}"), &[]);
+}
+
+#[test]
+fn anchors_are_unique() {
+    for text in
+        ["<!-- anchor: a -->\n\n<!-- #A -->\n", "## ADR-001: a\n\n## ADR-001: b\n", "| ID |\n|--|\n| R-1 |\n| R-1 |\n"]
+    {
+        check("duplicate-anchor", &pointed_to(text), &["docs/adr.md:… Warning: …is also on line"]);
+    }
+    let fine = "<!-- TODO -->\n## Usage\n<!-- TODO -->\n## Usage\n## UTF-8 input\n## UTF-8 output\n<!-- ADR-1 -->\n## ADR-1: a\n<!-- /ADR-1 -->\n";
+    check("duplicate-anchor", &pointed_to(fine), &[]);
+}
+
+#[test]
+fn a_single_source_is_not_restated() {
+    let rules = "- Invoices are rounded to whole cents after tax is added.\n- Never delete the production database without approval.\n";
+    let with = |opening: &str| {
+        format!(
+            "//- CLAUDE.md\nRead docs/billing.md before billing work.\n\n{rules}//- docs/billing.md\n# Billing\n{opening}\n\n{rules}"
+        )
+    };
+    for opening in [
+        "This file is the single source of truth for billing.",
+        "> 本文件是計費規則的唯一來源。",
+        "**Single source of truth**",
+    ] {
+        check("restated-source", &with(opening), &["CLAUDE.md:3 Warning: This restates docs/billing.md:4"]);
+    }
+    for opening in ["The ledger is the single source of truth.", "Source of truth: `src/tax.ts`", "Notes."] {
+        check("restated-source", &with(opening), &[]);
+    }
+}

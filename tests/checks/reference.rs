@@ -1,0 +1,69 @@
+//! The reference page and the schema follow the code. `UPDATE_DOCS=1 cargo test --test checks` rewrites the page.
+
+use crate::support::Fixture;
+use context_diet::checks::{self, Check, Severity};
+use context_diet::{agents, tokens};
+use serde_json::{Value, json};
+
+const OPENING: &str = "<!-- Generated from src/checks/ by `UPDATE_DOCS=1 cargo test --test checks`. -->
+
+# Checks
+
+`context-diet check` and the editor run all of these, for the agents that the project uses. An error turns `check` red \
+and a warning yellow. An info is a suggestion, which text output lists with `--all`. A check lowers its severity where \
+it is less sure. [Configuration](config.md) tells how to change or silence one, and [Running checks](ci.md) how often \
+they are right.
+
+| Code | Severity | Finds |
+|---|---|---|
+";
+
+fn page() -> String {
+    let severity = |check: &Check| match check.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "info",
+    };
+    let summary = |check: &Check| check.summary.trim_end_matches('.');
+    let rows = checks::all().map(|it| format!("| [`{0}`](#{0}) | {1} | {2} |\n", it.code, severity(it), summary(it)));
+    let sections =
+        checks::all().map(|it| format!("\n## {}\n\n{}.\n\n{}\n", it.code, summary(it), it.explanation.trim()));
+    OPENING.to_owned() + &rows.chain(sections).collect::<String>()
+}
+
+#[test]
+fn the_reference_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/checks.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, page()).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == page(), "run `UPDATE_DOCS=1 cargo test --test checks`");
+}
+
+fn schema() -> Value {
+    serde_json::from_str(include_str!("../../schema.json")).unwrap()
+}
+
+#[test]
+fn the_schema_lists_every_check_agent_and_tokenizer() {
+    let keys = &schema()["properties"];
+    let mut codes: Vec<_> = checks::all().map(|check| check.code).collect();
+    codes.sort_unstable();
+    assert_eq!(keys["severity"]["propertyNames"]["enum"], json!(codes));
+    assert_eq!(keys["agents"]["items"]["enum"], agents::AGENTS.iter().map(|agent| agent.id).collect::<Value>());
+    assert_eq!(keys["tokenizer"]["enum"], json!(tokens::Family::ALL));
+}
+
+#[test]
+fn the_schema_has_the_keys_that_the_config_takes() {
+    let schema = schema();
+    let nested =
+        ["budgets", "conventions", "audit"].map(|key| (&schema["properties"][key], json!({ key: { "?": 0 } })));
+    for (object, config) in nested.into_iter().chain([(&schema, json!({ "?": 0 }))]) {
+        let project = Fixture::new(&format!("//- context-diet.json\n{config}")).project();
+        let (_, taken) = project.config.problem.as_ref().unwrap().split_once("Choose from ").unwrap();
+        let mut taken: Vec<&str> = taken.trim_end_matches('.').split(", ").collect();
+        taken.sort_unstable();
+        assert_eq!(object["properties"].as_object().unwrap().keys().collect::<Vec<_>>(), taken);
+    }
+}

@@ -1,0 +1,63 @@
+use crate::filler;
+use crate::support::Fixture;
+use context_diet::checks::review::{self, Review, ReviewFormat, ReviewStyle};
+
+const POSTED: [ReviewFormat; 3] = [ReviewFormat::Sarif, ReviewFormat::Github, ReviewFormat::Markdown];
+
+fn rendered(format: ReviewFormat, before: Option<&str>, after: &str) -> String {
+    let base = before.map(|text| Fixture::new(text).project());
+    review::render(&Fixture::new(after).project(), base.as_deref(), &ReviewStyle { format, color: false, all: false })
+        .output
+}
+
+#[test]
+fn text_ends_red_yellow_or_green() {
+    let text = |fixture| rendered(ReviewFormat::Text, None, fixture);
+    assert_eq!(text("//- CLAUDE.md\nUse pnpm.\n"), "Green: no problems.\n");
+    assert_eq!(text("//- README.md\n"), "Green: no instruction files found.\n");
+    assert!(text("//- CLAUDE.md\nSee docs/a.md.\n").ends_with("Yellow: 1 warning.\n"));
+    let red = "CLAUDE.md:1:4 error broken-import\n  @a.md loads nothing: a.md does not exist.\n\nRed: 1 error.\n";
+    assert_eq!(text("//- CLAUDE.md\n😀 @a.md\n"), red);
+}
+
+#[test]
+fn growth_lists_the_sections_that_changed() {
+    let before = Fixture::new(&format!("//- CLAUDE.md\n# Same\nHi\n# Gone\n{}# Grown\n", filler(2)));
+    let after =
+        Fixture::new(&format!("//- CLAUDE.md\n# Same\nHi\n# Grown\n{}//- CLAUDE.local.md\n# Mine\n", filler(9)));
+    let growth = Review::new(&after.project(), Some(&before.project())).growth.remove(0);
+    let changes: Vec<_> = growth.sections.iter().map(|it| (it.heading.as_str(), it.after > it.before)).collect();
+    assert_eq!(changes, [("Grown", true), ("Gone", false)]);
+    let sum: isize = growth.sections.iter().map(|it| it.after as isize - it.before as isize).sum();
+    assert_eq!(sum, growth.after as isize - growth.before as isize);
+}
+
+#[test]
+fn nothing_personal_is_posted() {
+    let personal = "# Falcon\n- Never delete the falcon production database.\n- Keep every handler small and free of side effects.\n\n@falcon.md\n";
+    let others = format!(
+        "//- ~/.claude/CLAUDE.md\n{personal}//- CLAUDE.local.md\n{personal}//- /outside.md\n{personal}//- private.md\n{personal}//- .gitignore\nprivate.md\n//- AGENTS.md -> /outside.md\n"
+    );
+    let before = format!("//- CLAUDE.md\n@private.md\n@/outside.md\n{others}");
+    let after = format!("//- CLAUDE.md\n- Keep every handler small and free of side effects.\n\n@gone.md\n{others}");
+    assert!(rendered(ReviewFormat::Text, Some(&before), &after).contains("falcon"));
+    for format in POSTED {
+        let output = rendered(format, Some(&before), &after);
+        assert!(output.contains("gone.md"), "{output}");
+        assert!(
+            !output.to_lowercase().contains("falcon") && !output.contains("Also in") && !output.contains("/home/"),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_users_text_stays_text() {
+    let after =
+        "//- CLAUDE.md\nHi\n# <img src=x> | @team `a` \u{1b}[31m\nMore\n//- a,b:%\r::error/CLAUDE.md\n@gone.md\n";
+    let output = |format| rendered(format, Some("//- CLAUDE.md\nHi\n"), after);
+    assert!(!output(ReviewFormat::Text).contains('\u{1b}'));
+    assert!(output(ReviewFormat::Markdown).contains("| `` <img src=x> \\| @team `a` \\u{1b}[31m `` |"));
+    assert!(output(ReviewFormat::Github).starts_with("::error file=a%2Cb%3A%25%3A%3Aerror/CLAUDE.md,line=1,"));
+    assert!(output(ReviewFormat::Sarif).contains("\"a%2Cb%3A%25%0D%3A%3Aerror/CLAUDE.md\""));
+}

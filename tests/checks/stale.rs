@@ -1,0 +1,131 @@
+use crate::check;
+
+const PROJECT: &str = "
+//- .gitignore
+reports/
+*.db
+//- .gitmodules
+[submodule \"sdk\"]
+  path = libs/sdk
+//- libs/sdk/
+//- src/api/users.ts
+//- packages/web/lib/format.ts
+//- docs/guide.md
+# Guide
+## Install it
+<a id=\"legacy\"></a>
+## 部署（生产）
+//- package.json
+{ \"scripts\": { \"build\": \"tsc\", \"test:unit\": \"vitest\" } }
+//- packages/web/package.json
+{ \"scripts\": { \"dev\": \"vite\" } }
+//- Makefile
+VERSION := 1
+lint fmt: deps
+\techo a: b
+test-%:
+";
+
+#[track_caller]
+fn each(code: &str, lines: &[&str], expected: &[&str]) {
+    for line in lines {
+        println!("{line}");
+        check(code, &format!("//- CLAUDE.md\n{line}{PROJECT}"), expected);
+    }
+}
+
+#[test]
+fn stale_paths_are_warnings() {
+    let lines = [
+        "Routes live in `src/api/orders.ts`.",
+        "See [the plan](docs/plan.md).",
+        "For details see docs/plan.md.",
+        "If you change the API, read `handbook/api.md` before writing a new endpoint.",
+        "Never edit `src/api/schema.ts` by hand.",
+        "Read `ARCHITECTURE.md` first.",
+        "| `src/api/v1/` | Endpoints |\n|--|--|",
+        "修改接口前请先阅读 `docs/api.md`。",
+        "詳細は docs/api.md を参照してください。",
+        "See `docs/Guide.md`.",
+        "See [how](docs/guide.md#uninstall).",
+    ];
+    each("missing-path", &lines, &["CLAUDE.md:1 Warning"]);
+}
+
+#[test]
+fn what_nobody_expects_to_find_is_not_stale() {
+    let lines = [
+        "See `docs/guide.md`, `src/api/users`, `lib/format.ts`, `users.ts` and `src/api/users.ts:12`.",
+        "See [a](docs/guide.md#install-it), [b](/docs/guide.md#legacy), [c](docs/guide.md#部署生产), [d](docs/guide.md#L3).",
+        "Name it `src/path/to/file.ts`, `src/YourComponent.tsx`, `docs/YYYY-MM-DD.md`, `src/<name>.ts` or {root}/docs/a.md.",
+        "Look at `reports/latest.md`, `src/app.db`, `dist/index.js`, `src/generated/api.ts` and `libs/sdk/README.md`.",
+        "Keep one file for each resource, e.g. `src/api/orders.ts`.",
+        "Create `docs/plan.md` before you start.",
+        "Read `docs/notes.md` if it exists.",
+        "`src/api/legacy.ts` was removed.",
+        "Use the router, not `src/api/routes.ts`.",
+        "Examples:\n- `src/api/orders.ts`",
+        "每个资源一个文件，例如 `src/api/orders.ts`。",
+        "`docs/plan.md` を作成する。",
+        "We use Node.js/Next.js, `application/json`, `origin/main`, `GET /api/users` and `~/.config/app/a.md`.",
+        "```\nsrc/api/orders.ts\n```\n<!-- docs/old.md -->",
+    ];
+    each("missing-path", &lines, &[]);
+}
+
+#[test]
+fn a_moved_file_is_suggested() {
+    each(
+        "missing-path",
+        &["See `src/users.ts`."],
+        &["CLAUDE.md:1 Warning: src/users.ts does not exist. Did you mean src/api/users.ts?"],
+    );
+}
+
+#[test]
+fn a_skill_answers_only_for_its_own_files() {
+    let skill =
+        "//- .claude/skills/a/SKILL.md\n---\ndescription: A\n---\nOpen `src/main.ts`.\n\nSee references/b.md.\n";
+    check("missing-path", &format!("{skill}{PROJECT}"), &[".claude/skills/a/SKILL.md:6 Warning: references/b.md"]);
+}
+
+#[test]
+fn missing_scripts_and_targets() {
+    let lines = [
+        "Run `npm run deploy` to generate the site.",
+        "Run npm run deploy first.",
+        "```sh\n$ CI=1 pnpm test:e2e --watch # slow\n```",
+        "`yarn lint`",
+        "`npm test`",
+        "If it fails, run `make clean`.",
+        "提交前运行 `bun run typecheck`。",
+    ];
+    each("missing-script", &lines, &["CLAUDE.md:… Warning"]);
+    each(
+        "missing-script",
+        &["`pnpm run biuld`"],
+        &["CLAUDE.md:1 Warning: pnpm run biuld fails…Did you mean \"build\"?"],
+    );
+}
+
+#[test]
+fn commands_that_work_are_left_alone() {
+    let lines = [
+        "`npm run build`, `pnpm dev`, `yarn test:unit`, `make fmt`, `make test-api`, `make VERSION=2`",
+        "`pnpm install`, `pnpm vitest`, `bun test`, `bun run src/a.ts`, `yarn run tsc`, `npm run lint --if-present`",
+        "`npm run <script>`, `npm run test:*`, `make -C other all`, `cd ../other && make all`",
+        "Please make tests pass, and make sure that pnpm is used.",
+        "Use any script, e.g. `npm run start`.",
+        "```py\nmake things\n```\n```sh\n# make coffee\n```",
+    ];
+    each("missing-script", &lines, &[]);
+    check("missing-script", "//- CLAUDE.md\n`npm run build` and `make all`\n", &[]);
+    check("missing-script", "//- CLAUDE.md\n`make all`\n//- Makefile\ninclude $(TOOLS)/common\n", &[]);
+}
+
+#[test]
+fn a_pointer_should_say_when() {
+    each("unconditional-pointer", &["See docs/guide.md.", "详见 `docs/guide.md`。"], &["CLAUDE.md:1 Info"]);
+    let lines = ["Read docs/guide.md before deploying.", "Update `docs/guide.md`.", "See docs/gone.md."];
+    each("unconditional-pointer", &lines, &[]);
+}
