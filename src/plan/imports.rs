@@ -16,6 +16,8 @@ use std::rc::Rc;
 
 /// Below this, a file is cheap enough to keep on a doubt.
 const LARGE_TOKENS: usize = 800;
+/// From here on, even the conventions of one subject are worth reading only when it comes up.
+const HUGE_TOKENS: usize = 2_500;
 
 /// A resident file with the rulings on its sections.
 pub struct Judged<'a> {
@@ -101,7 +103,8 @@ fn why_situational(file: &Judged, all_commands: usize) -> Option<&'static str> {
     } else if share(Outcome::Moves) >= 0.7 {
         Some("Nearly all of it is situational.")
     } else {
-        let is_own_subject = name.own_words > 0 && !title.is_everyday && share(Outcome::Needed) < 0.3;
-        (is_own_subject && tokens >= LARGE_TOKENS).then_some("It is a long document on one subject.")
+        let is_mostly_other = tokens >= HUGE_TOKENS || tokens >= LARGE_TOKENS && share(Outcome::Needed) < 0.4;
+        let is_own_subject = name.own_words > 0 && file.whole.routine_commands < 2;
+        (is_own_subject && is_mostly_other).then_some("It is a long document on one subject.")
     }
 }

@@ -12,9 +12,16 @@ const RARE_BAR: usize = 100;
 const OCCASIONAL_BAR: usize = 130;
 const REFERENCE_BAR: usize = 160;
 const SUBJECT_BAR: usize = 180;
-const ORIENTATION_BAR: usize = 320;
+const ORIENTATION_BAR: usize = 280;
 /// For a section whose heading, or whose chapter's, also sounds like everyday work.
 const DOUBTFUL_BAR: usize = 400;
+/// For one subject inside a chapter on style or conventions.
+const MANNER_BAR: usize = 700;
+/// A section that has a pointer of ours has been slimmed before, and must have grown back this much.
+const REGROWN_TOKENS: usize = 400;
+
+const SUBJECT: &str = "one subsystem's details";
+const BOUNDED: [&str; 4] = ["release", "deployment", "migrations", "changelog"];
 
 /// A verdict on a section alone, or on it and all below it.
 #[derive(Clone, Debug)]
@@ -41,6 +48,7 @@ pub enum Outcome {
 enum Setting {
     Plain,
     Everyday,
+    Manner,
     Essential,
     /// With what the chapter covers.
     Situational(&'static str),
@@ -73,23 +81,23 @@ impl Judge<'_> {
         let whole = section..self.source.after(section);
         let heading = self.heading(section);
         let situational = self.situational(section, &heading, setting);
-        let obstacle = situational.and_then(|_| self.obstacle(&whole, &heading));
+        let obstacle = situational.and_then(|_| self.obstacle(&whole, &heading, setting));
         if let (Some(covers), None) = (situational, &obstacle) {
             return rulings.push(self.ruling(whole, Outcome::Moves, self.moving_reason(section, covers)));
         }
+        let is_chapter = !self.source.is_title(section) || self.source.entry().role == Role::Rule;
         let inner = match (situational, setting) {
-            (Some(covers), _) if heading.topic.is_some() || matches!(setting, Setting::Situational(_)) => {
-                if heading.is_everyday { Setting::Everyday } else { Setting::Situational(covers) }
-            }
+            (Some(covers), _) if !heading.is_everyday && heading.topic.is_some() => Setting::Situational(covers),
             _ if heading.is_essential || setting == Setting::Essential => Setting::Essential,
-            _ if heading.is_everyday && !self.source.is_title(section) => Setting::Everyday,
-            (_, Setting::Everyday) => Setting::Everyday,
+            _ if heading.is_manner && is_chapter || setting == Setting::Manner => Setting::Manner,
+            _ if heading.is_everyday && is_chapter || setting == Setting::Everyday => Setting::Everyday,
             _ => Setting::Plain,
         };
         let own = section..section + 1;
-        let is_long_opening = whole.len() > 1 && self.shapes.sum(own.clone()).tokens >= ORIENTATION_BAR;
+        let opening = self.shapes.sum(own.clone());
+        let is_long_opening = whole.len() > 1 && opening.tokens >= SUBJECT_BAR && is_about_one_part(&opening);
         rulings.push(match inner {
-            Setting::Situational(covers) if is_long_opening && self.obstacle(&own, &heading).is_none() => {
+            Setting::Situational(covers) if is_long_opening && self.obstacle(&own, &heading, setting).is_none() => {
                 self.ruling(own, Outcome::Moves, self.moving_reason(section, covers))
             }
             _ => {
@@ -113,19 +121,19 @@ impl Judge<'_> {
 
     /// What a section covers, if that is seldom needed.
     fn situational(&self, section: usize, heading: &Heading, setting: Setting) -> Option<&'static str> {
-        let shape = self.shapes.sum(section..self.source.after(section));
-        let is_rare = heading.topic.is_some_and(|topic| topic.need == Need::Rare) && !heading.is_compound;
+        let whole = section..self.source.after(section);
+        let shape = self.shapes.sum(whole.clone());
         let is_stressed = heading.is_essential || heading.is_order || setting == Setting::Essential;
-        if is_stressed && !is_rare || heading.is_everyday && heading.is_compound {
+        // "Release rules (mandatory)" bind only a release.
+        let is_bounded = heading.topic.is_some_and(|topic| BOUNDED.contains(&topic.name)) && !heading.is_compound;
+        if is_stressed && !is_bounded || heading.is_everyday && heading.is_compound {
             return None;
         }
         let is_cold = (self.usage)(section).is_some_and(|(is_hot, _)| !is_hot);
-        let is_doubtful = heading.is_everyday || setting == Setting::Everyday;
+        let is_doubtful = heading.is_everyday || matches!(setting, Setting::Everyday | Setting::Manner);
+        let is_subject = heading.own_words > 0 && is_about_one_part(&shape);
         let (covers, bar) = match (heading.topic, setting) {
-            (None, _) if heading.is_everyday && heading.own_words == 0 => return None,
-            (topic, Setting::Situational(covers)) if !heading.is_everyday => {
-                (topic.map_or(covers, |topic| topic.label), 0)
-            }
+            (Some(topic), Setting::Situational(_)) if !heading.is_everyday => (topic.label, 0),
             (Some(topic), _) => match topic.need {
                 Need::Rare => (topic.label, RARE_BAR),
                 Need::Occasional if !heading.is_everyday => (topic.label, OCCASIONAL_BAR),
@@ -133,18 +141,20 @@ impl Judge<'_> {
                 Need::Orientation => (topic.label, ORIENTATION_BAR),
                 _ => (topic.label, REFERENCE_BAR),
             },
-            (None, _) if is_cold && !heading.is_everyday => ("a subject that never came up", RARE_BAR),
-            (None, _) if heading.own_words > 0 && self.is_heavy && is_about_one_part(&shape) => {
-                let is_doubtful = is_doubtful && !matches!(setting, Setting::Situational(_));
-                ("one subsystem's details", if is_doubtful { DOUBTFUL_BAR } else { SUBJECT_BAR })
+            (None, _) if heading.is_manner || heading.is_everyday && (heading.own_words == 0 || whole.len() > 1) => {
+                return None;
             }
+            (None, Setting::Situational(covers)) if !heading.is_everyday && is_about_one_part(&shape) => (covers, 0),
+            (None, _) if is_cold && !is_doubtful => ("a subject that never came up", RARE_BAR),
+            (None, Setting::Manner) if is_subject && self.is_heavy => (SUBJECT, MANNER_BAR),
+            (None, _) if is_subject && self.is_heavy => (SUBJECT, if is_doubtful { DOUBTFUL_BAR } else { SUBJECT_BAR }),
             (None, _) => return None,
         };
         (shape.tokens >= bar).then_some(covers)
     }
 
     /// Why situational sections can't go as one.
-    fn obstacle(&self, sections: &Range<usize>, heading: &Heading) -> Option<String> {
+    fn obstacle(&self, sections: &Range<usize>, heading: &Heading, setting: Setting) -> Option<String> {
         let source = self.source;
         let (shape, lines) = (self.shapes.sum(sections.clone()), self.lines(sections));
         let is_job = heading.topic.is_some_and(|topic| topic.need == Need::Rare || topic.name == "how-to");
@@ -160,10 +170,14 @@ impl Judge<'_> {
             return Some(format!("The last audit found it {figures}."));
         } else if shape.imports > 0 {
             "It imports a file, which has verdicts of its own."
-        } else if !is_job && self.holds_everyday_commands(sections, &shape) {
+        } else if !is_job
+            && self.holds_everyday_commands(sections, &shape, heading.is_everyday || setting == Setting::Everyday)
+        {
             "It holds everyday commands."
         } else if !is_job && sections.clone().skip(1).any(is_everyday) {
             "Parts of it are needed in most work."
+        } else if shape.signposts > 0 && shape.tokens < REGROWN_TOKENS {
+            "It has been slimmed already."
         } else if shape.pointing * 2 > shape.bytes {
             "It is mostly pointers already."
         } else if staying() * 2 > lines.len() {
@@ -174,13 +188,11 @@ impl Judge<'_> {
         Some(why.to_owned())
     }
 
-    /// Several of them, or the file's only ones.
-    fn holds_everyday_commands(&self, sections: &Range<usize>, shape: &Shape) -> bool {
+    /// Most of the file's, several, or any under a heading about everyday work.
+    fn holds_everyday_commands(&self, sections: &Range<usize>, shape: &Shape, is_everyday: bool) -> bool {
         let all = 0..self.source.document.sections().len();
-        let elsewhere = self.shapes.sum(all).routine_commands - shape.routine_commands;
-        let is_dense = shape.routine_commands * 100 > shape.tokens;
-        let is_single = sections.len() == 1;
-        shape.routine_commands > elsewhere || shape.routine_commands >= 3 && (is_dense || !is_single)
+        let (own, elsewhere) = (shape.routine_commands, self.shapes.sum(all).routine_commands - shape.routine_commands);
+        own > elsewhere || own > 0 && is_everyday || own >= 3 && (own * 100 > shape.tokens || sections.len() > 1)
     }
 
     fn moving_reason(&self, section: usize, covers: &str) -> String {
@@ -214,7 +226,9 @@ fn is_about_one_part(shape: &Shape) -> bool {
 fn keeping_reason(heading: &Heading, setting: Setting) -> (Outcome, String) {
     let (outcome, reason) = match setting {
         Setting::Essential => (Outcome::Needed, "Its heading marks it as holding in all work."),
-        Setting::Everyday => (Outcome::Needed, "It is about everyday work: commands, style or conventions."),
+        Setting::Everyday | Setting::Manner => {
+            (Outcome::Needed, "It is about everyday work: commands, style or conventions.")
+        }
         _ if heading.is_order => (Outcome::Needed, "Its heading is a standing order."),
         _ if heading.topic.is_some() => (Outcome::Stays, "It is too short to be worth a pointer."),
         _ => (Outcome::Stays, "Nothing shows that it is seldom needed."),

@@ -164,7 +164,7 @@ fn method(source: &Source, ruling: &Ruling) -> Method {
     } else if is_job {
         // A project that has no skills yet has not asked for any.
         let has_skills = || skill::folder(&cut).is_ok_and(|folder| source.project.files.is_folder(&folder));
-        let is_whole_job = source.chapter(section).is_none() && label::file_name(source, &[section]).is_ascii();
+        let is_whole_job = source.chapter(section).is_none() && label::file_names(source, &[section])[0].is_ascii();
         if is_whole_job && skill::is_procedure(source, &ruling.lines) && has_skills() {
             Method::Skill
         } else {
@@ -267,13 +267,17 @@ fn duplicate_steps(
     let step = |removal: &duplicates::Removal| {
         let (source, (twin, twin_range)) = (editable.get(&*removal.path)?, &removal.twin);
         let twin_line = project.files.read(twin).ok()?.line(twin_range.start);
-        (is_left_in_place(&removal.path, &removal.range) && is_left_in_place(twin, twin_range)).then(|| Step {
-            verdict: Verdict::Delete,
-            method: Some(Method::Duplicate),
-            tokens: cost::fragment_tokens(project, &source.context, &source.document[removal.range.clone()]),
-            reason: format!("Also in {}:{twin_line}.", project.display(twin)),
-            ..step_at(source, &removal.range)
-        })
+        // An imported document should stay readable by itself.
+        let is_worth_a_gap = source.entry().role != Role::Import || removal.statements > 2;
+        (is_worth_a_gap && is_left_in_place(&removal.path, &removal.range) && is_left_in_place(twin, twin_range)).then(
+            || Step {
+                verdict: Verdict::Delete,
+                method: Some(Method::Duplicate),
+                tokens: cost::fragment_tokens(project, &source.context, &source.document[removal.range.clone()]),
+                reason: format!("Also in {}:{twin_line}.", project.display(twin)),
+                ..step_at(source, &removal.range)
+            },
+        )
     };
     super::build::removals(project).iter().filter_map(step).take(MAX_CUTS).collect()
 }

@@ -1,7 +1,7 @@
 //! What a section is made of, whatever its heading says.
 
 use crate::actions::diet::{Source, starting_in, vocabulary};
-use crate::document::{Document, Statement, StatementKind};
+use crate::document::{Statement, StatementKind};
 use crate::references::{self, ReferenceKind};
 use std::ops::Range;
 
@@ -23,6 +23,8 @@ pub struct Shape {
     /// Commands that build, test, lint or format.
     pub routine_commands: usize,
     pub imports: usize,
+    /// Pointers in the words that we write.
+    pub signposts: usize,
 }
 
 /// Running totals, so that any run of sections is summed at once.
@@ -43,9 +45,7 @@ impl Shapes {
             let mut total = totals[totals.len() - 1];
             total.tokens += tokens;
             total.imports = imports.partition_point(|start| *start < section.range.end);
-            document.statements()[section.statements.clone()]
-                .iter()
-                .for_each(|statement| total.add(document, statement));
+            document.statements()[section.statements.clone()].iter().for_each(|statement| total.add(source, statement));
             totals.push(total);
         }
         Self(totals)
@@ -61,12 +61,14 @@ impl Shapes {
             universal: after.universal - before.universal,
             routine_commands: after.routine_commands - before.routine_commands,
             imports: after.imports - before.imports,
+            signposts: after.signposts - before.signposts,
         }
     }
 }
 
 impl Shape {
-    fn add(&mut self, document: &Document, statement: &Statement) {
+    fn add(&mut self, source: &Source, statement: &Statement) {
+        let document = &source.document;
         let text = &document[statement.range.clone()];
         let spans = starting_in(document.code_spans(), &statement.range, |span| span.start);
         let mentions = starting_in(document.mentions(), &statement.range, |mention| mention.range.start);
@@ -90,6 +92,9 @@ impl Shape {
         self.technical += if is_technical { text.len() } else { 0 };
         if text.len() <= POINTER_BYTES && mentions.iter().any(|mention| mention.names_document()) {
             self.pointing += text.len();
+        }
+        if mentions.first().is_some_and(|path| source.phrases.pointer.matches(text, &document[path.range.clone()])) {
+            self.signposts += 1;
         }
     }
 }

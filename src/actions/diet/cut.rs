@@ -66,13 +66,13 @@ impl<'a> Cut<'a> {
             return Err(self.refusal("holds nothing to move"));
         }
         let documents = || Ok(destination::document_folder(source));
-        let name = || label::file_name(source, sections);
-        let (folder, name, ending): (Result<String, Refusal>, String, &str) = match self.method {
+        let name = || label::file_names(source, sections);
+        let (folder, name, ending): (Result<String, Refusal>, Vec<String>, &str) = match self.method {
             Method::Document => (documents(), name(), ".md"),
             Method::Index => (documents(), name(), ""),
-            Method::Examples => (documents(), examples::file_name(source), ".md"),
+            Method::Examples => (documents(), vec![examples::file_name(source)], ".md"),
             Method::Rule => (scoped_rule::folder(self), name(), ".md"),
-            Method::Skill => (skill::folder(self), skill::name(&name()), "/SKILL.md"),
+            Method::Skill => (skill::folder(self), vec![skill::name(name())], "/SKILL.md"),
             Method::Restated => {
                 self.condition.get_or_insert_with(|| label::condition(source, sections));
                 return Ok(());

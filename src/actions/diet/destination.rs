@@ -32,17 +32,19 @@ impl Names {
         self.0.insert(path.to_lowercase());
     }
 
-    /// `<folder>/<name><ending>`, with a number after the name if need be.
-    pub fn free(&mut self, project: &Project, folder: &str, name: &str, ending: &str) -> String {
-        let taken: FxHashSet<String> =
-            project.files.list(folder).iter().map(|child| path::stem(&child.name).to_lowercase()).collect();
-        let numbered = (2..).map(|number| format!("{name}-{number}"));
-        // Agents load files of these names, and some disks ignore case.
-        let is_loaded = |name: &str| INSTRUCTION_FILES.iter().any(|file| path::stem(file).eq_ignore_ascii_case(name));
-        let names =
-            std::iter::once(name.to_owned()).chain(numbered).filter(|name| !taken.contains(name) && !is_loaded(name));
-        let mut paths = names.map(|name| path::join(folder, &(name + ending)));
-        paths.find(|path| self.0.insert(path.to_lowercase())).unwrap_or_default()
+    /// `<folder>/<name><ending>` for the first of `names` that is free, else with a number after the first.
+    pub fn free(&mut self, project: &Project, folder: &str, names: &[String], ending: &str) -> String {
+        // Some disks ignore case, and agents load files of certain names.
+        let children = project.files.list(folder);
+        let present = children.iter().map(|child| child.name.as_str()).chain(INSTRUCTION_FILES);
+        let taken: FxHashSet<String> = present.map(str::to_lowercase).collect();
+        let numbered = (2..).map(|number| format!("{}-{number}", names[0]));
+        let below = names.iter().cloned().chain(numbered).map(|name| name + ending);
+        let absent = below.filter(|below| !taken.contains(below.split('/').next().unwrap_or_default()));
+        absent
+            .map(|below| path::join(folder, &below))
+            .find(|path| self.0.insert(path.to_lowercase()))
+            .unwrap_or_default()
     }
 }
 

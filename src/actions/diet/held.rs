@@ -29,7 +29,8 @@ impl Held {
         }
         for restraint in protection::restraints(document) {
             let section = document.statements()[restraint.statement].section;
-            if restraint.level == Level::Unsure || concerns_operation(source, section) {
+            let is_row = document.statements()[restraint.statement].kind == StatementKind::TableRow;
+            if restraint.level == Level::Unsure || !is_row && concerns_operation(source, section) {
                 rules.push(restraint.statement);
                 lines.extend(restraint.support.into_iter().chain([restraint.lines]));
             } else {

@@ -34,7 +34,9 @@ pub(super) fn build(cut: &Cut, change: &mut Change) -> Result<(), Refusal> {
     let (mut entries, mut remains) = (Vec::new(), Vec::new());
     for topic in &topics {
         let lines = source.subtree(*topic);
-        let target = names.free(source.project, &folder, &label::file_name(source, &[*topic]), ".md");
+        // The most particular name, since they all share a subject.
+        let name = label::file_names(source, &[*topic]).pop();
+        let target = names.free(source.project, &folder, name.as_slice(), ".md");
         let text = moved::text(source, &lines, &target, 1);
         let (title, body) = text.split_once('\n').unwrap_or((&text, ""));
         let text = format!("{title}\n\n{}\n\n{}", source.phrase("single-source"), body.trim_start_matches('\n'));

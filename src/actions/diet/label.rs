@@ -6,6 +6,7 @@ use crate::actions::wording;
 use crate::path;
 
 const MAX_NAME_WORDS: usize = 5;
+const JOB_BYTES: usize = 6_000;
 
 /// The topic that all of `sections` are about.
 pub fn shared_topic(source: &Source, sections: &[usize]) -> Option<&'static Topic> {
@@ -13,40 +14,37 @@ pub fn shared_topic(source: &Source, sections: &[usize]) -> Option<&'static Topi
     sections.iter().all(|section| source.heading(*section).topic == Some(topic)).then_some(topic)
 }
 
-/// Without an extension. It is ASCII unless the heading gives no Latin word and no known topic.
-pub fn file_name(source: &Source, sections: &[usize]) -> String {
+/// Names for their file, the best first, without an extension.
+pub fn file_names(source: &Source, sections: &[usize]) -> Vec<String> {
     let topic = shared_topic(source, sections);
     let first = sections.first().copied().unwrap_or_default();
-    let named = match (sections.len(), topic) {
-        (2.., Some(topic)) => return topic.name.to_owned(),
-        (2.., None) => source.chapter(first).unwrap_or(first),
-        _ => first,
-    };
-    let heading = source.heading(named);
-    let subject = subject(source, &[named]).unwrap_or_else(|| path::stem(&source.real).to_owned()).to_lowercase();
-    let words = |is_letter: fn(char) -> bool| -> Vec<&str> {
-        let is_telling = |word: &&str| word.contains(char::is_alphabetic) && !["a", "an", "the"].contains(word);
-        subject.split(|c| !is_letter(c)).filter(is_telling).take(MAX_NAME_WORDS).collect()
-    };
-    let mut name = words(|c| c.is_ascii_alphanumeric());
-    if subject.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
-        name.extend(heading.topic.map(|topic| topic.name).filter(|topic| !name.contains(topic)));
+    let is_dependent = topic.is_some_and(|topic| topic.name == "examples") || sections.len() > 1 && topic.is_none();
+    let named = source.chapter(first).filter(|_| is_dependent).unwrap_or(first);
+    let subject = subject(source, &[named]).unwrap_or_default().to_lowercase();
+    let is_telling = |word: &&str| word.contains(char::is_alphabetic) && !["a", "an", "the"].contains(word);
+    let mut words: Vec<&str> =
+        subject.split(|c: char| !c.is_alphanumeric()).filter(is_telling).take(MAX_NAME_WORDS).collect();
+    while words.pop_if(|word| ["and", "or", "in", "of", "for", "with", "to", "vs"].contains(word)).is_some() {}
+    words.extend(topic.filter(|_| named != first).map(|topic| topic.name));
+    let own: String = words.join("-").chars().take(48).collect();
+    let general = topic.map_or("notes", |topic| topic.name).to_owned();
+    let is_plain = source.heading(named).own_words == 0 && !own.is_ascii();
+    match topic {
+        _ if own.is_empty() => vec![general],
+        Some(_) if named == first && (sections.len() > 1 || is_plain) => vec![general, own],
+        _ => vec![own],
     }
-    if name.is_empty() {
-        name = words(char::is_alphanumeric);
-    }
-    while name.pop_if(|word| ["and", "or", "in", "of", "for", "with", "to", "vs"].contains(word)).is_some() {}
-    let name: String = name.join("-").chars().take(48).collect();
-    if name.is_empty() { "notes".to_owned() } else { name }
 }
 
 /// When the agent should read `sections`, in the file's language.
 pub fn condition(source: &Source, sections: &[usize]) -> String {
-    let is_plain = |section: &usize| source.heading(*section).own_words == 0 && !source.heading(*section).is_compound;
+    let is_plain = |section: &usize| {
+        let heading = source.heading(*section);
+        heading.topic.is_some_and(|topic| ["examples", "references"].contains(&topic.name))
+            || heading.own_words == 0 && !heading.is_compound && telling_children(source, *section).is_empty()
+    };
     let topic = shared_topic(source, sections).filter(|_| sections.iter().all(is_plain));
-    let is_job = topic.is_some_and(|topic| topic.need <= Need::Occasional);
-    let known = topic.map(|topic| source.phrase(topic.name)).filter(|condition| !condition.is_empty());
-    match known.filter(|_| is_job || sections.iter().all(|section| telling_children(source, *section).is_empty())) {
+    match topic.map(|topic| source.phrase(topic.name)).filter(|condition| !condition.is_empty()) {
         Some(condition) => source.phrases.condition(condition),
         None => source.phrases.condition_about(&keywords(source, sections)),
     }
@@ -63,9 +61,10 @@ pub fn keywords(source: &Source, sections: &[usize]) -> String {
     subjects.find_map(|subject| subject).unwrap_or_else(|| path::stem(&source.real).to_owned())
 }
 
-/// The steps of a job tell nothing about when it is done.
+/// The parts of a job tell nothing about when it is done, unless there is far more to it than one job.
 fn telling_children(source: &Source, section: usize) -> Vec<usize> {
-    if source.heading(section).topic.is_some_and(|topic| topic.need <= Need::Occasional) {
+    let is_job = source.heading(section).topic.is_some_and(|topic| topic.need <= Need::Occasional);
+    if is_job && source.subtree(section).len() < JOB_BYTES {
         return Vec::new();
     }
     let is_telling = |child: &usize| source.heading(*child).own_words > 0 || source.heading(*child).topic.is_some();

@@ -79,7 +79,10 @@ pub(super) fn of(source: &Source, members: &[Range<usize>], signpost: &Signpost,
         }
     }
     blocks.extend(needs_signpost.then(|| signpost.pointer.as_ref().unwrap_or(&signpost.see).clone()));
-    blocks.extend(remains.into_iter().flat_map(|remains| remains.first.into_iter().chain(remains.rest)));
+    for Remains { first, rest } in remains {
+        let see = (!first.is_empty()).then(|| signpost.see.clone());
+        blocks.extend(first.into_iter().chain(see).chain(rest));
+    }
     blocks.iter().map(|block| block.trim_end()).collect::<Vec<_>>().join("\n\n")
 }
 

@@ -42,8 +42,8 @@ pub fn folder(cut: &Cut) -> Result<String, Refusal> {
 }
 
 /// Skill names are ASCII.
-pub(super) fn name(file_name: &str) -> String {
-    if file_name.is_ascii() { file_name } else { "procedure" }.to_owned()
+pub(super) fn name(file_names: Vec<String>) -> String {
+    file_names.into_iter().find(|name| name.is_ascii()).unwrap_or_else(|| "procedure".to_owned())
 }
 
 pub(super) fn build(cuts: &[Cut], change: &mut Change) -> Result<(), Refusal> {

@@ -29,7 +29,7 @@ const fn topic(name: &'static str, need: Need, label: &'static str) -> Topic {
     Topic { name, need, label }
 }
 
-static TOPICS: [Topic; 20] = [
+static TOPICS: [Topic; 21] = [
     topic("changelog", Need::Rare, "the changelog"),
     topic("release", Need::Rare, "releasing"),
     topic("deployment", Need::Rare, "deployment"),
@@ -48,6 +48,7 @@ static TOPICS: [Topic; 20] = [
     topic("configuration", Need::Reference, "configuration"),
     topic("examples", Need::Reference, "examples or templates"),
     topic("references", Need::Reference, "further reading"),
+    topic("status", Need::Orientation, "the project's state in detail"),
     topic("layout", Need::Orientation, "the layout in detail"),
     topic("architecture", Need::Orientation, "the architecture in detail"),
 ];
@@ -60,6 +61,8 @@ pub struct Heading {
     /// Its author stresses it, or it sets the agent's manner.
     pub is_essential: bool,
     pub is_everyday: bool,
+    /// It is about how to work or to write, whatever the subject. That makes it everyday too.
+    pub is_manner: bool,
     /// It is itself an order, as "Keep both ports in sync" is.
     pub is_order: bool,
     /// It lists several things, as "Setup & Build" does.
@@ -81,19 +84,36 @@ impl Headings {
 impl Heading {
     pub fn read(text: &str) -> Self {
         static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
-            let general = ["essential", "everyday", "filler", "and"];
+            let general = ["essential", "everyday", "manner", "filler", "and"];
             Vocabulary::of(|list| general.contains(&list) || TOPICS.iter().any(|topic| topic.name == list))
         });
-        // Code names a thing of the project's own, whatever words it is made of.
-        let prose: Vec<&str> = text.split('`').step_by(2).collect();
+        // Code and file names are things of the project's own, whatever words they are made of.
+        let outside_code: Vec<&str> = text.split('`').step_by(2).collect();
+        let words = outside_code.iter().flat_map(|part| part.split(' '));
+        let (names, prose): (Vec<&str>, Vec<&str>) = words.partition(|word| word.is_ascii() && is_path(word));
         let found = WORDS.find(&prose.join(" "));
+        let count = |is_meant: &dyn Fn(&str) -> bool| found.lists.iter().filter(|list| is_meant(list)).count();
+        // "Adding a provider" is a recipe, and "Rules for new code" is not.
+        let is_named = |topic: &&Topic| {
+            found.has(topic.name) && (topic.name != "how-to" || !text.is_ascii() || found.opening == Some(topic.name))
+        };
+        let is_compound =
+            found.has("and") || prose.iter().any(|word| word.contains(['&', ',', '/', '+', '、', '・', '，']));
+        let everyday = count(&|list| list == "everyday" || list == "manner");
+        let is_outnumbered = is_compound && everyday < count(&|list| TOPICS.iter().any(|topic| topic.name == list));
         Self {
-            topic: TOPICS.iter().find(|topic| found.has(topic.name)),
+            topic: TOPICS.iter().find(is_named),
             is_essential: found.has("essential") || text.contains(['🚨', '⛔', '🚫', '❗']),
-            is_everyday: found.has("everyday"),
+            is_everyday: everyday > 0 && !is_outnumbered,
+            is_manner: found.has("manner") && !is_outnumbered,
             is_order: vocabulary::in_sentence(text).opening == Some("order"),
-            is_compound: found.has("and") || text.contains(['&', ',', '/', '+', '、', '・', '，', '／']),
-            own_words: found.unlisted + prose.len() - 1,
+            is_compound,
+            own_words: found.unlisted + names.len() + outside_code.len() - 1,
         }
     }
+}
+
+fn is_path(word: &str) -> bool {
+    let word = word.trim_matches(['(', ')', ':', ',']);
+    word.ends_with(".md") || word.ends_with('/') && word.len() > 1 || word.starts_with(['@', '.']) && word.contains('/')
 }

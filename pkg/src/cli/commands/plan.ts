@@ -38,7 +38,7 @@ export function run(args: string[]): number {
 }
 
 /** `--out CLAUDE.md` is an easy slip, and this command promises to edit nothing. */
-function save(path: string, json: string): void {
+export function save(path: string, json: string): void {
   if (!path.endsWith('.json') && existsSync(path) && /^\s*[^\s{]/.test(readFileSync(path, 'utf8'))) {
     throw new Error(`"${path}" exists and is not a plan. Choose another name for --out.`);
   }
