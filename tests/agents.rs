@@ -163,7 +163,7 @@ fn the_model_in_the_settings_chooses_the_tokenizer() {
 fn an_agent_is_in_use_by_files_of_its_own() {
     for (files, expected) in [
         ("//- AGENTS.md\n//- .github/workflows/ci.yml\n//- ~/.openclaw/openclaw.json\n{}", "codex"),
-        ("//- AGENTS.md\n//- SOUL.md\n", "codex openclaw"),
+        ("//- AGENTS.md\n//- SOUL.md\n", "openclaw codex"),
         ("//- ~/.openclaw/openclaw.json\n{agents: {entries: {work: {workspace: '/project'}}}}", "openclaw"),
         ("//- GEMINI.md\n//- .github/copilot-instructions.md\n//- opencode.json\n", "gemini-cli copilot-cli opencode"),
         ("//- .cursorrules\n//- .windsurfrules\n//- .clinerules\n", "cursor windsurf cline"),

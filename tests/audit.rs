@@ -5,7 +5,6 @@
 mod support;
 
 use context_diet::change::Consent;
-use context_diet::plan::Verdict;
 use context_diet::usage::{self, Evidence, Facts, Period, Source, memory};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -218,7 +217,7 @@ fn sessions_of_other_agents_projects_and_months_are_no_evidence() {
 
 #[test]
 fn bad_rows_are_counted_and_the_rest_is_read() {
-    let long = prompt_row(&"x".repeat(17 << 20));
+    let long = prompt_row(&"x".repeat(9 << 20));
     let rows = format!(
         "\u{FEFF}{{\"type\":\"novel\"}}\r\n{{\"type\":\"us\n[1]\n\n{long}{}",
         prompt_row("kubernetes").trim_end()
@@ -287,7 +286,7 @@ fn cold_memory_entries_go_to_the_private_wiki_unless_routed() {
         "{MEMORY}//- TOOLS.md\n## Sonos\nKitchen.\n//- context-diet.json\n{{\"audit\": {{\"shared\": [\"api *\"]}}}}\n"
     );
     let (fixture, evidence) = Transcripts::of_openclaw().audit(&files);
-    let steps = memory::cold_steps(&fixture.project(), &evidence, Verdict::Demote);
+    let steps = memory::cold_steps(&fixture.project(), &evidence);
     let moves: Vec<_> = steps.iter().map(|step| (step.line, step.destination.as_deref().unwrap())).collect();
     assert_eq!(moves, [(7, "wiki/private/dentist.md"), (11, "wiki/shared/api-quota.md"), (1, "wiki/private/sonos.md")]);
 }

@@ -23,13 +23,14 @@ pub use skills::listed_name;
 
 use crate::tokens::Family;
 
+/// The first in use leads a report or a plan. OpenClaw's workspace holds an AGENTS.md, so it comes before Codex.
 pub static AGENTS: &[&Agent] = &[
     &claude_code::AGENT,
+    &openclaw::AGENT,
     &codex::AGENT,
     &gemini_cli::AGENT,
     &copilot_cli::AGENT,
     &opencode::AGENT,
-    &openclaw::AGENT,
     &cursor::AGENT,
     &windsurf::AGENT,
     &cline::AGENT,

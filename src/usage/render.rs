@@ -1,9 +1,7 @@
 //! The audit as text for a terminal.
 
 use super::evidence::{AgentUse, ENOUGH_SESSIONS, Evidence, SectionUse, Status};
-use super::memory;
 use crate::agents;
-use crate::plan::Verdict;
 use crate::project::Project;
 use crate::report::table::{Column, Ink, fitted, table};
 use crate::text::{counted, grouped, printable};
@@ -44,7 +42,7 @@ pub fn text(project: &Project, evidence: &Evidence, color: bool) -> String {
         .map(|skill| vec![fitted(&skill.name, NAME_WIDTH), skill.summary(), counted(skill.tokens, "token")]);
     block("Skills", &[Left(Ink::Plain), Left(Ink::Plain), Right(Ink::Dim)], skills.collect());
 
-    let advice = advice(project, evidence) + &skipped(evidence);
+    let advice = advice(evidence) + &skipped(evidence);
     if advice.is_empty() { out } else { out + "\n" + &advice }
 }
 
@@ -73,7 +71,7 @@ fn section_row(section: &SectionUse) -> Vec<String> {
     vec![section.status.name().to_owned(), fitted(heading, NAME_WIDTH), sessions, counted(section.tokens, "token")]
 }
 
-fn advice(project: &Project, evidence: &Evidence) -> String {
+fn advice(evidence: &Evidence) -> String {
     let mut lines = Vec::new();
     let cold: Vec<usize> = evidence
         .sections
@@ -90,9 +88,6 @@ fn advice(project: &Project, evidence: &Evidence) -> String {
     }
     if !lines.is_empty() {
         lines.push("\"context-diet plan\" takes this into account.".to_owned());
-    }
-    if !memory::cold_steps(project, evidence, Verdict::Demote).is_empty() {
-        lines.push("--out FILE writes a plan that moves the cold memory entries to the wiki.".to_owned());
     }
     if evidence.sessions < ENOUGH_SESSIONS {
         lines.push(format!("It takes {ENOUGH_SESSIONS} sessions to call a section cold."));

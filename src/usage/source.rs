@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 /// A longer row (an attached video, say) is skipped and counted.
-pub const MAX_ROW_BYTES: usize = 16 << 20;
+pub const MAX_ROW_BYTES: usize = 8 << 20;
 /// Small, because most files are set aside after their first row shows another project.
 const FIRST_CHUNK_BYTES: usize = 32 << 10;
 const CHUNK_BYTES: usize = 1 << 20;

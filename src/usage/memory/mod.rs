@@ -51,15 +51,23 @@ pub fn destination(project: &Project, real: &str, heading: &str) -> String {
     // A heading is not a path, so a slash in it must not stop a `*`.
     let plain = |text: &str| text.to_lowercase().replace('/', " ");
     let is_shared = config.shared.iter().any(|pattern| fast_glob::glob_match(plain(pattern), plain(heading)));
-    let wiki = if is_shared { &config.shared_wiki } else { &config.private_wiki };
+    let wiki = if is_shared { beside(project, real, &config.shared_wiki) } else { private_wiki(project, real) };
     let slug = document::slug(heading);
     let words: Vec<&str> = slug[..slug.floor_char_boundary(80)].split('-').filter(|word| !word.is_empty()).collect();
     let name = if words.is_empty() { "entry".to_owned() } else { words.join("-") };
-    path::join(&path::expand(path::folder(real), &project.environment.home, wiki), &(name + ".md"))
+    path::join(&wiki, &(name + ".md"))
 }
 
-/// A plan step for each cold entry, with its sub-sections. `verdict` says whether they move or go.
-pub fn cold_steps(project: &Project, evidence: &Evidence, verdict: Verdict) -> Vec<Step> {
+pub fn private_wiki(project: &Project, real: &str) -> String {
+    beside(project, real, &project.config.audit.private_wiki)
+}
+
+fn beside(project: &Project, real: &str, folder: &str) -> String {
+    path::expand(path::folder(real), &project.environment.home, folder)
+}
+
+/// A plan step for each cold entry, with its sub-sections.
+pub fn cold_steps(project: &Project, evidence: &Evidence) -> Vec<Step> {
     let mut steps = Vec::new();
     for MemoryFile { real, document, entries } in files(project, evidence) {
         let mut covered = 0;
@@ -69,15 +77,15 @@ pub fn cold_steps(project: &Project, evidence: &Evidence, verdict: Verdict) -> V
                 continue;
             }
             covered = section.end;
-            let page = (verdict == Verdict::Demote).then(|| destination(project, &real, &found.heading));
             steps.push(Step {
-                verdict,
+                verdict: Verdict::Demote,
                 path: found.path.clone(),
                 heading: found.heading.clone(),
                 line: document.line(section.range.start),
                 end_line: document.last_line(&(section.range.start..section.end)),
+                tokens: found.tokens,
                 reason: format!("It is {}.", found.summary()),
-                destination: page.map(|page| project.display(&page)),
+                destination: Some(project.display(&destination(project, &real, &found.heading))),
                 ..Step::default()
             });
         }
