@@ -5,7 +5,7 @@ use crate::context::{self, Context, Entry, Load};
 use crate::document::{Document, StatementKind};
 use crate::project::Project;
 use crate::protection::Rule;
-use crate::protection::gist::{Words, words_of};
+use crate::protection::demands::{Words, likeness, words_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -121,9 +121,7 @@ impl<'a> Explainer<'a> {
             texts.filter(|(_, text)| !known.contains(text)).map(|(index, text)| (index, words_of(text))).collect()
         });
         let words = words_of(text);
-        let shared = added.iter().map(|(index, other)| {
-            (words.intersection(other).count() * 200 / (words.len() + other.len()).max(1), *index)
-        });
+        let shared = added.iter().map(|(index, other)| (likeness(&words, other), *index));
         let (_, statement) = shared.filter(|(percent, _)| *percent >= 50).max()?;
         Some(Outcome::reworded(new, statement, true))
     }

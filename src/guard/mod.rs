@@ -6,7 +6,7 @@ mod successors;
 use crate::agents::Agent;
 use crate::checks::protection::guard::{REMOVED, REWORDED, UNLOADED};
 use crate::checks::{Diagnostic, Related};
-use crate::context::{Context, Entry, Load, Reach, Trigger};
+use crate::context::{Context, Entry, Load, Piece, Reach, Trigger};
 use crate::document::Document;
 use crate::project::Project;
 use crate::protection::{self, Rule};
@@ -117,18 +117,14 @@ fn statement_range(document: &Document, statement: usize) -> Range<usize> {
 
 /// Whether all of `range` is sent, give or take comments.
 fn is_sent(entry: &Entry, range: &Range<usize>) -> bool {
-    use crate::context::Piece;
     let pieces = &entry.sent.pieces;
-    let holds = |offset: usize| match pieces.len() {
-        0..64 => entry.sent.ranges().any(|sent| sent.contains(&offset)),
-        _ => {
-            let next = pieces.partition_point(|piece| !matches!(piece, Piece::Source(sent) if sent.start > offset));
-            pieces[..next]
-                .iter()
-                .rev()
-                .take(4)
-                .any(|piece| matches!(piece, Piece::Source(sent) if sent.contains(&offset)))
-        }
+    let source_from = |index: usize| {
+        pieces[index..].iter().find_map(|piece| if let Piece::Source(sent) = piece { Some(sent) } else { None })
+    };
+    let holds = |offset: usize| {
+        let index = |piece: &Piece| pieces.element_offset(piece).unwrap_or_default();
+        let first = pieces.partition_point(|piece| source_from(index(piece)).is_some_and(|sent| sent.end <= offset));
+        source_from(first).is_some_and(|sent| sent.contains(&offset))
     };
     let comments = entry.document.comments();
     let trailing = comments.binary_search_by_key(&range.end, |comment| comment.end).map(|index| comments[index].start);

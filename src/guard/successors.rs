@@ -4,14 +4,10 @@ use super::{is_sent, loads_in_time, statement_range};
 use crate::context::{Context, Entry, Scope};
 use crate::document::Document;
 use crate::project::Project;
-use crate::protection::gist::{Demand, Gist};
+use crate::protection::demands::{COMPARED, Demand, Demands};
 use crate::protection::{self, Level, Rule, fingerprint};
 use rustc_hash::FxHashMap;
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
-
-/// How many rules that share a word are compared with an old one. It keeps the work linear.
-const COMPARED: usize = 64;
+use std::cell::OnceCell;
 
 pub enum Fate<'a> {
     Kept,
@@ -46,30 +42,20 @@ fn same_words(old: &Document, statement: usize, new: &Document) -> Vec<usize> {
     index.0.get(&fingerprint(old, statement)).into_iter().flatten().take(COMPARED).copied().collect()
 }
 
-fn gist(document: &Document, statement: usize) -> Rc<Gist> {
-    #[derive(Default)]
-    struct Known(RefCell<FxHashMap<usize, Rc<Gist>>>);
-    let known = document.derived(Known::default);
-    known.0.borrow_mut().entry(statement).or_insert_with(|| Rc::new(Gist::of(document, statement))).clone()
-}
-
 impl<'a> Successors<'a> {
     pub fn new(base: &'a Project, current: &'a Project, after: &'a Context) -> Self {
         Self { base, current, after, everywhere: OnceCell::new() }
     }
 
     pub fn fate(&mut self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
-        let old_gist = gist(&old.document, rule.statement);
+        let old_demands = Demands::of(&old.document, rule.statement);
         let is_copy = |new: &Entry| {
             let stands = |statement: &usize| {
                 let still_binds =
                     rule.force.is_none() || protection::level(&new.document, *statement) == Level::Protected;
-                let new_gist = gist(&new.document, *statement);
-                let demands = |old: &Demand| new_gist.demands.iter().take(COMPARED).any(|new| new.keeps(old));
                 still_binds
                     && self.reaches(old, new, *statement)
-                    && new_gist.exceptions.is_subset(&old_gist.exceptions)
-                    && (new_gist.demands == old_gist.demands || old_gist.demands.iter().all(demands))
+                    && Demands::of(&new.document, *statement).keeps(&old_demands)
             };
             loads_in_time(old, new) && same_words(&old.document, rule.statement, &new.document).iter().any(stands)
         };
@@ -77,8 +63,8 @@ impl<'a> Successors<'a> {
             return Fate::Kept;
         }
         let mut successor = None;
-        for demand in &old_gist.demands {
-            match self.successor(old, &old_gist, demand) {
+        for demand in &old_demands.clauses {
+            match self.successor(old, &old_demands, demand) {
                 Some(found) => successor = successor.or(Some(found)),
                 None => return Fate::Lost,
             }
@@ -98,16 +84,17 @@ impl<'a> Successors<'a> {
     }
 
     /// The first of the rules that together demand all that `demand` did. One rule may have been split in several.
-    fn successor(&self, old: &Entry, old_gist: &Gist, demand: &Demand) -> Option<(&'a Entry, usize)> {
+    fn successor(&self, old: &Entry, old_demands: &Demands, demand: &Demand) -> Option<(&'a Entry, usize)> {
         let index = self.everywhere.get_or_init(|| self.index());
         let holders = |word: &u64| index.by_word.get(word).map_or(&[][..], Vec::as_slice);
         let mut open = demand.words();
         let mut first = None;
         while let Some(rarest) = open.iter().copied().min_by_key(|word| holders(word).len()) {
             let (found, words) = holders(&rarest).iter().take(COMPARED).find_map(|&(new, statement)| {
-                let new_gist = gist(&new.document, statement);
-                let is_fit = new_gist.exceptions.is_subset(&old_gist.exceptions) && self.reaches(old, new, statement);
-                let parts = new_gist.demands.iter().filter(|new| is_fit && new.keeps_part_of(demand));
+                let new_demands = Demands::of(&new.document, statement);
+                let is_fit =
+                    new_demands.exceptions.is_subset(&old_demands.exceptions) && self.reaches(old, new, statement);
+                let parts = new_demands.clauses.iter().filter(|new| is_fit && new.keeps_part_of(demand));
                 Some(((new, statement), parts.map(Demand::words).find(|words| words.contains(&rarest))?))
             })?;
             open.retain(|word| !words.contains(word));
@@ -126,7 +113,7 @@ impl<'a> Successors<'a> {
             let statements: std::collections::BTreeSet<usize> =
                 marked.iter().flat_map(|rules| rules.iter().map(|rule| rule.statement)).chain(detected).collect();
             for statement in statements {
-                for word in gist(&entry.document, statement).demands.iter().flat_map(Demand::words) {
+                for word in Demands::of(&entry.document, statement).words() {
                     index.by_word.entry(word).or_default().push((entry, statement));
                 }
             }

@@ -1,6 +1,7 @@
 //! Judges each statement of a document under the heading, lead-in, parent item or table header above it.
 
 use super::Force;
+use super::lexicon::MUST;
 use super::reading::{Frame, Opening, Reading, Verdict};
 use crate::document::{Document, Statement, StatementKind};
 use crate::memo::{self, Memo};
@@ -120,6 +121,8 @@ fn what_is_above(document: &Document) -> Vec<Option<usize>> {
     let heading = |section: usize| (section > 0).then(|| document.sections()[section].statements.start);
     // Inside an HTML block every line is a statement, so its lists have to be found here.
     let mut html_lead_in = None;
+    // A bold line heads the paragraphs right after it, as in a resident copy of a heading and its rules.
+    let mut label: Option<usize> = None;
     let above = |(index, statement): (usize, &Statement)| {
         let is_html = statement.kind == StatementKind::Html;
         let is_listed = is_html
@@ -127,7 +130,12 @@ fn what_is_above(document: &Document) -> Vec<Option<usize>> {
         if !is_listed {
             html_lead_in = is_html.then_some(index);
         }
+        let is_paragraph = statement.kind == StatementKind::Paragraph && statement.parent.is_none();
+        let label_above = label.filter(|label| is_paragraph && index - label <= 4);
+        let is_label = is_paragraph && Opening::of(&document[statement.range.clone()]) == Opening::Heading;
+        label = if is_label { Some(index) } else { label_above };
         match statement.kind {
+            StatementKind::Paragraph if label_above.is_some() && !is_label => label_above,
             _ if heading(statement.section) == Some(index) => {
                 document.sections()[statement.section].parent.and_then(heading)
             }
@@ -149,7 +157,9 @@ fn prose(statement: &Statement, text: &str, inherited: Frame, has_dependants: bo
     let frame = if has_dependants { reading.frame(opening) } else { Frame::default() };
     let verdict = match reading.verdict(if is_heading { Frame::default() } else { inherited }) {
         // A title such as "Secrets in environment variables" only names a topic.
-        Verdict::Protected(finding) if is_heading && finding.force == Force::Safeguard => Verdict::Free,
+        Verdict::Protected(finding) if is_heading && finding.force == Force::Safeguard && !reading.has(MUST) => {
+            Verdict::Free
+        }
         verdict => verdict,
     };
     (verdict, frame)

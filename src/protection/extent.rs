@@ -7,6 +7,8 @@ use std::ops::Range;
 
 /// Nesting and exceptions are followed this far, which keeps the work linear.
 const FOLLOWED: usize = 16;
+/// How-to of up to this many bytes stays with the rule that announces it, rather than leave a colon hanging.
+const SHORT_REMEDY: usize = 240;
 
 /// The whole lines of the statement `index`, and those of its support.
 pub fn of(document: &Document, judged: &Judged, index: usize) -> (Range<usize>, Vec<Range<usize>>) {
@@ -15,16 +17,11 @@ pub fn of(document: &Document, judged: &Judged, index: usize) -> (Range<usize>, 
     let mut support: Vec<Range<usize>> =
         introducers(document, judged, index).map(|above| own_lines(document, above)).collect();
     let mut last = last_nested(document, index);
-    if judged.0[index].has_list
-        || Opening::of(&document[statements[index].range.clone()]) == Opening::Colon && !offers_remedy(document, index)
-    {
-        while statements.get(last + 1).is_some_and(|next| {
-            next.lead_in == Some(index)
-                || next.kind == StatementKind::Comment
-                    && statements.get(last + 2).is_some_and(|after| after.lead_in == Some(index))
-        }) {
-            last = last_nested(document, last + 1);
-        }
+    let announces = Opening::of(&document[statements[index].range.clone()]) == Opening::Colon;
+    if judged.0[index].has_list || announces {
+        let end = last_announced(document, index, last);
+        let is_short = statements[end].end.saturating_sub(own.end) <= SHORT_REMEDY;
+        last = if judged.0[index].has_list || is_short || !offers_remedy(document, index) { end } else { last };
     }
     last = exceptions(document, last).last().unwrap_or(last);
     if last > index {
@@ -59,6 +56,20 @@ fn introducers(document: &Document, judged: &Judged, index: usize) -> impl Itera
             .filter(|lead_in| Opening::of(&document[statements[*lead_in].range.clone()]) == Opening::Colon)
     };
     nesting(index).chain(source.into_iter().flat_map(nesting)).flat_map(move |at| [Some(at), announces(at)]).flatten()
+}
+
+/// The last statement of the list, table, code or quote that the statement `index` leads in, starting after `last`.
+fn last_announced(document: &Document, index: usize, mut last: usize) -> usize {
+    let statements = document.statements();
+    let is_led_in = |at: usize| statements.get(at).is_some_and(|next| next.lead_in == Some(index));
+    while let Some(next) = statements.get(last + 1) {
+        let is_quote = next.quoted && !statements[index].quoted;
+        if !(is_led_in(last + 1) || is_quote || next.kind == StatementKind::Comment && is_led_in(last + 2)) {
+            break;
+        }
+        last = last_nested(document, last + 1);
+    }
+    last
 }
 
 /// "Never push to main. Instead:" is followed by how-to.

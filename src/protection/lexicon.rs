@@ -32,20 +32,20 @@ roles! {
     COMMIT "commit" SEND "send" STOP "stop"
     SECRET "secret" MAYBE_SECRET "maybe-secret" GUARDED "guarded" PRODUCTION "production" DATA "data"
     STORE "store" BRANCH "branch" AUDIENCE "audience" ACCESS "access" MONEY "money"
-    PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative" PLAIN "plain"
+    PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative" WEAK "weak" ABSENT "absent" PLAIN "plain"
     PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open" CLOSE "close" CELL "cell"
 }
 
 pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | REFUSE | NO | BANNED | NOT_FINAL;
 /// Whatever can make a sentence bind.
 pub const CUE: Roles =
-    NEGATION | AVOID | GATE | CONSENT | BEFORE | ONLY | READ_ONLY | BACKUP | VAULT | KEEP_OUT | CAUTION | LEAVE;
+    NEGATION | AVOID | GATE | CONSENT | BEFORE | ONLY | READ_ONLY | BACKUP | VAULT | KEEP_OUT | CAUTION | LEAVE | CHECK;
 pub const VERB: Roles = ACT | ERASE | EXPOSE | CHANGE | RUN | COMMIT | SEND | STOP;
 pub const OBJECT: Roles =
     SECRET | MAYBE_SECRET | GUARDED | PRODUCTION | DATA | STORE | BRANCH | AUDIENCE | ACCESS | MONEY | PROCESS;
 pub const PUNCTUATION: Roles = PERIOD | PAUSE | COMMA | COLON | OPEN | CLOSE | CELL;
 /// What a word can still mean inside a code span: `--no-verify` forbids nothing.
-const IN_CODE: Roles = GRAVE | VERB | OBJECT | HARMLESS | LIGHT | VAULT | BACKUP | PLAIN;
+const IN_CODE: Roles = WEAK | GRAVE | VERB | OBJECT | HARMLESS | LIGHT | VAULT | BACKUP | PLAIN;
 
 /// The ending of an English word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,13 +156,17 @@ impl Table {
     }
 
     /// The longest phrase that `units` starts with, and its length.
-    fn longest(&self, units: &[Unit]) -> Option<(usize, &Entry)> {
+    fn longest(&self, units: &[Unit]) -> Option<(usize, Entry)> {
         let (mut key, mut best) = (0, None);
         for (index, unit) in units.iter().enumerate() {
             key = extend(key, unit);
             let entry = &self.0[self.slot(key)];
             if entry.roles != 0 {
-                best = Some((index + 1, entry));
+                // "Write to" still writes.
+                let inherited = best
+                    .filter(|_| entry.roles & VERB != 0 && unit.is_latin)
+                    .map_or(0, |(_, shorter): (usize, Entry)| shorter.roles & VERB & !ACT);
+                best = Some((index + 1, Entry { roles: entry.roles | inherited, ..*entry }));
             }
             if !entry.continues {
                 break;
@@ -233,12 +237,12 @@ pub fn terms(text: &str, script: Script) -> Vec<Term> {
     while let Some(unit) = all.get(at) {
         // Of two phrases of one length, the later table's wins: 不要 is a ban in Chinese.
         let found = tables.iter().filter_map(|table| table.longest(&all[at..])).max_by_key(|(length, _)| *length);
-        let (length, entry) = found.map_or((1, Entry::default()), |(length, entry)| (length, *entry));
+        let (length, entry) = found.unwrap_or((1, Entry::default()));
         let roles = match unit.in_code {
             true => entry.roles & IN_CODE,
             false => entry.roles | unit.punctuation,
         };
-        if roles & !PLAIN == 0 {
+        if roles & !(PLAIN | WEAK) == 0 {
             gap += u32::from(unit.is_word);
         } else {
             let range = unit.start as usize..all[at + length - 1].end as usize;

@@ -3,9 +3,9 @@
 //! `units` and `lexicon` turn text into listed terms; `sentence` reads one sentence; `reading` judges one
 //! statement; `detect` adds what stands above it; `extent` and `marks` make a [`Rule`] of the result.
 
+pub mod demands;
 mod detect;
 mod extent;
-pub mod gist;
 mod lexicon;
 mod listing;
 mod marks;

@@ -57,7 +57,13 @@ pub enum Opening {
 impl Opening {
     pub fn of(text: &str) -> Self {
         let bare = text.trim_end_matches(|c: char| c.is_whitespace() || "*_".contains(c));
-        if bare.ends_with([':', '：']) { Self::Colon } else { Self::Plain }
+        let is_bold_line =
+            bare.strip_prefix("**").is_some_and(|inner| text.trim_end().ends_with("**") && !inner.contains("**"));
+        match bare.ends_with([':', '：']) {
+            true => Self::Colon,
+            false if is_bold_line => Self::Heading,
+            false => Self::Plain,
+        }
     }
 }
 
@@ -97,7 +103,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn verdict(&self, frame: Frame) -> Verdict {
-        if frame.force.is_none() && !self.terms.iter().any(|term| term.is(CUE)) {
+        if frame.force.is_none() && !self.has(CUE) {
             return Verdict::Free;
         }
         let sentences: Vec<Sentence> = self.sentences().collect();
@@ -112,6 +118,10 @@ impl<'a> Reading<'a> {
         }
     }
 
+    pub fn has(&self, roles: Roles) -> bool {
+        self.terms.iter().any(|term| term.is(roles))
+    }
+
     pub fn opens_with_exception(&self) -> bool {
         self.terms.iter().take(3).take_while(|term| term.gap <= 2).any(|term| term.is(EXCEPT))
     }
@@ -120,29 +130,37 @@ impl<'a> Reading<'a> {
     pub fn frame(&self, opening: Opening) -> Frame {
         let Some(last) = self.sentences().next_back() else { return Frame::default() };
         let is_short = self.sentences().nth(1).is_none() && last.terms.len() as u32 + last.unlisted(last.all()) <= 9;
-        let is_title = opening == Opening::Heading || is_short && !last.has(PRONOUN);
-        let topic =
-            is_short.then(|| last.hazard(last.all())).flatten().filter(|hazard| hazard.category != Category::History);
+        let is_title = opening == Opening::Heading
+            || is_short && !last.has(PRONOUN) && last.written(last.terms.len() - 1).is_empty();
+        let topic = ((is_short || last.has(GRAVE)) && opening == Opening::Heading)
+            .then(|| last.hazard(last.all()))
+            .flatten()
+            .filter(|hazard| hazard.category != Category::History && last.terms[hazard.action].is(ACT | GRAVE));
         let mut frame = Frame { topic: topic.map(|hazard| hazard.category), ..Frame::default() };
         let restraint = last.restraint();
-        let ban = last.bans().last().map(|ban| (Force::Ban, ban.cue, ban.scope));
+        let ban = last
+            .bans()
+            .filter(|ban| !last.terms[ban.cue].is(NO) || restraint.is_some())
+            .last()
+            .map(|ban| (Force::Ban, ban.cue, ban.scope));
         let warning = || {
-            let warns = |term: &Term| {
-                term.is(AVOID | FINAL) && is_short || term.is(GRAVE) && term.category == Some(Category::Other)
-            };
+            let warns = |at: &usize| last.terms[*at].is(AVOID) && is_short || last.is_generic_danger(*at);
             let before = last.find(last.all(), BEFORE).filter(|_| restraint.is_some());
-            before.or_else(|| last.terms.iter().position(warns)).map(|cue| (Force::Safeguard, cue, last.all()))
+            before.or_else(|| last.all().find(warns)).map(|cue| (Force::Safeguard, cue, last.all()))
         };
-        let Some((force, cue, scope)) =
-            ban.or_else(|| last.gate().map(|cue| (Force::Consent, cue, last.all()))).or_else(warning)
+        let Some((force, cue, scope)) = ban
+            .or_else(|| {
+                last.gate().filter(|cue| !last.terms[*cue].is(WEAK)).map(|cue| (Force::Consent, cue, last.all()))
+            })
+            .or_else(warning)
         else {
             frame.permits = last.has(PERMIT);
             return frame;
         };
         let is_aside = last.any(cue..last.terms.len(), CLOSE)
             && last.any(0..cue, OPEN)
-            && !last.terms[cue].is(GATE | CONSENT)
-            && last.unlisted(scope.clone()) > 0;
+            && (last.unlisted(cue + 1..last.terms.len()) > 0
+                || last.terms[cue].is(CONSENT) && last.terms[cue].form == Form::Ing);
         let turns = last.any(cue..last.terms.len(), TURN | PERMIT | PAUSE)
             && last.script != Script::Kana
             && !last.terms[cue].is(BANNED);
@@ -151,14 +169,21 @@ impl<'a> Reading<'a> {
         let introduces = opening == Opening::Colon
             || last.has(FOLLOWING) && last.terms.len() <= 16
             || is_title && (lacks_object || is_label);
-        if introduces && !turns && !is_aside {
+        let is_near = last.unlisted(cue + 1..last.terms.len()) <= 10;
+        if introduces && is_near && !turns && !is_aside {
             frame.force = Some(force);
             let verbs =
                 scope.filter(|_| !last.has(RUN) && force != Force::Safeguard).map(|at| last.terms[at].roles & VERB);
             frame.verbs = verbs.fold(0, |all, roles| all | roles);
-            frame.covers = restraint
-                .filter(|restraint| !last.terms[restraint.hazard.action].is(COMMIT) || force == Force::Ban)
-                .map(|restraint| restraint.hazard.category);
+            // "Do not delete" waits for its list. "Never deploy on Fridays" is whole, and how-to may follow it.
+            let awaits_list =
+                |at: usize| last.is_generic_danger(at) || lacks_object && last.terms[at].is(ERASE | CHANGE);
+            let has_list = |hazard: &Hazard| {
+                let action = &last.terms[hazard.action];
+                (opening == Opening::Colon || last.has(FOLLOWING) || awaits_list(hazard.action))
+                    && (!action.is(COMMIT) || force == Force::Ban)
+            };
+            frame.covers = restraint.map(|restraint| restraint.hazard).filter(has_list).map(|hazard| hazard.category);
         }
         frame
     }
@@ -174,21 +199,24 @@ fn explained(sentences: &[Sentence], index: usize, frame: Frame) -> Option<Findi
         let cue = &sentence.terms[cue];
         let names = |roles| sentence.any(scope.clone(), roles);
         let unlisted = sentence.unlisted(scope.clone());
-        let names_command = sentence.names_code(scope.clone()) && unlisted <= 6 && !names(HARMLESS & !RUN)
-            || names(RUN) && unlisted <= 6;
-        let refers_back = !names(HARMLESS) && (unlisted <= 1 || names(PRONOUN) && unlisted <= 3) && !cue.is(NO);
+        let names_command =
+            (sentence.names_code(scope.clone()) && !names(HARMLESS) || names(RUN)) && unlisted <= 6 && !cue.is(WEAK);
+        let refers_back = !names(HARMLESS)
+            && (unlisted == 0 || names(VERB) && (unlisted <= 1 || names(PRONOUN) && unlisted <= 3))
+            && !cue.is(NO | WEAK);
         let told = |other: &Sentence| {
             let secret = || other.guarded_object(other.all()).filter(|_| refers_back && names(VERB));
-            let is_final =
-                other.has(FINAL) || other.has(GRAVE) && force == Force::Ban && names(VERB) && !names(HARMLESS);
+            let is_final = other.has(FINAL)
+                || other.has(GRAVE) && force == Force::Ban && names(VERB) && !names(HARMLESS) && unlisted <= 4;
+            // What a file's edit may break is rarely told by the sentence before.
+            let is_earlier = other.terms[0].range.start < sentence.terms[0].range.start;
+            let names_command = names_command && (!is_earlier || names(RUN));
             let hazard = (names_command || refers_back || is_final).then(|| other.harm().or_else(secret))??;
             Some(finding(force, Some(cue), *other, hazard))
         };
         near.iter().find_map(told).or_else(|| {
-            let category = frame.topic.filter(|_| {
-                force == Force::Consent && !names(HARMLESS) && cue.is(GATE | CONSENT)
-                    || refers_back && names(PRONOUN | RUN)
-            })?;
+            let category =
+                frame.topic.filter(|_| refers_back && unlisted <= 1 && names(PRONOUN | RUN) && !names(OBJECT))?;
             Some(Finding { category, force, cue: Some(cue.range.clone()), action: None, object: None })
         })
     })
@@ -202,8 +230,11 @@ fn inherited(first: Sentence, frame: Frame) -> Option<Finding> {
     }
     // What follows a dash or "instead" is the remedy, and a ban of its own has been judged already.
     let subject = 0..first.find(first.all(), PAUSE | TURN).unwrap_or(first.terms.len());
-    let is_named =
-        |hazard: &Hazard| first.terms[hazard.action].is(GRAVE | SECRET) || first.unlisted(0..hazard.action) <= 4;
+    let is_named = |hazard: &Hazard| {
+        let cell = (0..hazard.action).rfind(|at| first.terms[*at].is(CELL | COMMA)).map_or(0, |at| at + 1);
+        let lead = first.unlisted(cell..hazard.action);
+        first.terms[hazard.action].is(GRAVE | SECRET) || lead <= if first.is_weak(hazard) { 0 } else { 3 }
+    };
     let operation = || {
         let named = first.hazard(subject.clone()).or_else(|| first.guarded_object(subject.clone())).filter(is_named);
         named.or_else(|| first.harm().filter(|_| first.names_code(0..1) || first.has(FINAL | GRAVE)))
@@ -215,8 +246,15 @@ fn inherited(first: Sentence, frame: Frame) -> Option<Finding> {
             .pair(verbs, subject.clone(), None, false)
             .filter(|hazard| !first.terms[hazard.action].is(STORE) || first.unlisted(subject.clone()) == 0),
     };
+    // Under "Destructive operations", whatever asks for consent is part of the safeguard.
+    let step = || {
+        let is_step = force == Force::Safeguard
+            && frame.topic.is_some()
+            && (first.gate().is_some() || first.has(REFUSE | BACKUP));
+        Some(Finding { category: frame.topic.filter(|_| is_step)?, force, cue: None, action: None, object: None })
+    };
     let listed = || Some(Finding { category: frame.covers?, force, cue: None, action: None, object: None });
-    hazard.map(|hazard| finding(force, None, first, hazard)).or_else(listed)
+    hazard.map(|hazard| finding(force, None, first, hazard)).or_else(listed).or_else(step)
 }
 
 /// For a sentence that is not protected.

@@ -10,6 +10,7 @@ pub struct Unit {
     pub end: u32,
     pub punctuation: Roles,
     pub is_word: bool,
+    pub is_latin: bool,
     pub in_code: bool,
 }
 
@@ -58,6 +59,12 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                 }
                 at = end;
             }
+            if text[at..].starts_with('/') && is_folder_of_document(&text[at..]) {
+                // Moving a rule rebases the paths in it.
+                at += 1;
+                after_word = false;
+                continue;
+            }
             if text[at..].starts_with("://") || text[at..].starts_with(".md") {
                 // An address or a document's name says nothing about what the sentence does.
                 at +=
@@ -89,10 +96,16 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                         .map_or(0, |end| end + usize::from(text[at + end..].starts_with(')')));
                     continue;
                 }
-                '-' | '.' | ':' if joined && next.is_ascii_alphanumeric() && !wide => continue,
+                '-' | '.' | ':' if joined && next.is_ascii_alphanumeric() && (!wide || c == '-') => continue,
                 '-' => {
                     at += text[at..].bytes().take_while(|&byte| byte == b'-').count();
-                    if char_at(text, at).0.is_whitespace() { PAUSE } else { 0 }
+                    if char_at(text, at).0.is_ascii_alphanumeric() {
+                        0
+                    } else {
+                        // A dash, or the `--` of `git checkout -- .`: no flag starts here.
+                        hash = mix(hash, ' ');
+                        PAUSE
+                    }
                 }
                 '.' if !wide && (next.is_ascii_alphanumeric() || matches!(next, '/' | '.')) => 0,
                 '.' if [" e.g", "(e.g", " i.e", "(i.e", " etc", " vs"]
@@ -118,8 +131,14 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
             };
         }
         let is_word = after_word || c >= '\u{3040}' && c.is_alphabetic();
-        visit(Unit { hash, start: start as u32, end: at as u32, punctuation, is_word, in_code });
+        visit(Unit { hash, start: start as u32, end: at as u32, punctuation, is_word, is_latin: after_word, in_code });
     }
+}
+
+fn is_folder_of_document(rest: &str) -> bool {
+    let length =
+        rest.bytes().take(120).take_while(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(byte)).count();
+    rest[..length].trim_end_matches('.').ends_with(".md")
 }
 
 /// A hash of the words of `text`, following whatever gave `seed`. Case, spacing and markup don't count.

@@ -16,32 +16,38 @@ impl Sentence<'_> {
     }
 
     pub(super) fn banned_hazard(&self) -> Option<(usize, Hazard)> {
-        self.bans().find_map(|ban| Some((ban.cue, self.hazard_under(&ban)?)))
+        self.bans().find_map(|ban| {
+            Some((ban.cue, self.hazard_under(&ban).filter(|hazard| self.is_convincing(ban.cue, hazard))?))
+        })
     }
 
     fn hazard_under(&self, Ban { cue, scope }: &Ban) -> Option<Hazard> {
         // In "don't add logs when deploying", deploying is not what is banned.
         let verbs = scope.start
             ..self
-                .find(*cue.max(&scope.start)..scope.end, if self.is_latin() { IF | WITHOUT } else { 0 })
+                .find(*cue.max(&scope.start)..scope.end, if self.is_latin() { IF | WITHOUT | BEFORE } else { 0 })
                 .unwrap_or(scope.end);
         let objects = self.before(*cue, PERIOD).start.min(scope.start)..scope.end.max(*cue);
         let about_subject = || {
             // "Force pushes are never fine", "Secrets must not be bound to a URL".
-            let subject = self.before(*cue, PERIOD | PAUSE | COMMA | TURN | IF | PERMIT);
+            let is_elliptic = !self.any(scope.clone(), VERB)
+                && self.previous(*cue).is(COMMA | PAUSE)
+                && self.text[self.terms[*cue].range.end..].starts_with(" in");
+            let subject =
+                self.before(*cue, if is_elliptic { PERIOD } else { PERIOD | PAUSE | COMMA | TURN | IF | PERMIT });
             let is_predicate = self.terms[*cue].is(BAN | BANNED)
                 && (self.is_latin() || scope.len() <= 3 || self.any(scope.clone(), EXPOSE));
             let grave = self.find(subject.clone(), GRAVE).and_then(|at| self.named(at));
             grave
                 .or_else(|| self.guarded_object(subject))
-                .filter(|_| is_predicate && !self.any(scope.clone(), HARMLESS))
+                .filter(|_| is_predicate && (is_elliptic || !self.any(scope.clone(), HARMLESS)))
         };
         let found = self.hazard_with(verbs.clone(), objects).filter(|hazard| !self.tells_a_fact(*cue, hazard));
         found
             .or_else(|| self.guarded_object(scope.clone()))
             .or_else(|| self.final_step(scope.clone()))
             .or_else(|| self.gated_commit(verbs.clone()))
-            .or_else(|| self.sensitive_object(verbs).filter(|_| !self.terms[*cue].is(NO | REFUSE)))
+            .or_else(|| self.sensitive_object(*cue, verbs).filter(|_| !self.terms[*cue].is(NO | REFUSE)))
             .or_else(about_subject)
             .or_else(|| self.noun_under(*cue))
     }
@@ -75,7 +81,7 @@ impl Sentence<'_> {
             let follows_subject = ends_clause || self.is_latin() && !is_sign && previous != Previous::Nothing;
             return Some(if follows_subject { behind.start } else { ahead.start }..ahead.end);
         }
-        if self.touches(cue, REVERSE) {
+        if self.touches(cue, REVERSE) && !(self.touches(cue, CONSENT) && self.any(ahead.clone(), SECRET)) {
             return None;
         }
         if ends_clause && !opens_list {
@@ -84,20 +90,38 @@ impl Sentence<'_> {
             return if trails { Some(behind) } else { term.is(BAN | DO_NOT).then_some(cue..cue) };
         }
         let commands = match term.roles {
+            _ if term.is(BAN) && term.is(SUBJECT) => {
+                previous.is_nothing_or(PUNCTUATION | AND)
+                    && !self.after(cue, PUNCTUATION).any(|at| self.written(at) == "is")
+                    || self.has(GATE | NEED)
+            }
             _ if term.is(BAN) => {
                 let is_third_person = self.is_latin()
                     && (term.form == Form::S || self.touches(cue, VERB | GRAVE) && self.terms[cue + 1].form == Form::S);
-                !is_third_person || previous.is_nothing_or(AGENT | SECRET | MAYBE_SECRET | GUARDED | PUNCTUATION)
+                let is_relative =
+                    self.is_latin() && cue > 1 && self.terms[cue - 2].is(SUBJECT) && self.terms[cue - 1].is(LIGHT);
+                !is_relative && !is_third_person || previous.is_nothing_or(AGENT | SECRET | MAYBE_SECRET | GUARDED)
             }
             _ if term.is(NO) => self.is_terse_ban(cue, ahead.clone()),
             _ if self.is_in_condition(cue) => false,
-            _ if term.is(DO_NOT) => previous.is(AGENT) || !self.has_subject(cue),
+            _ if term.is(DO_NOT) => {
+                if previous.is(AGENT) {
+                    self.agent_opens_clause(cue)
+                } else {
+                    !self.has_subject(cue)
+                }
+            }
             _ => {
-                previous.is(AGENT) && self.previous(cue - 1).is_nothing_or(PUNCTUATION)
+                previous.is(AGENT) && self.agent_opens_clause(cue)
                     || term.is(REFUSE) && previous.is_nothing_or(PUNCTUATION | AND | OR | MUST)
             }
         };
         commands.then_some(ahead)
+    }
+
+    /// "You don't push", not "commits you don't have".
+    fn agent_opens_clause(&self, cue: usize) -> bool {
+        self.previous(cue - 1).is_nothing_or(PUNCTUATION | AND | TURN)
     }
 
     fn is_in_condition(&self, cue: usize) -> bool {
@@ -141,8 +165,15 @@ impl Sentence<'_> {
                 && (opens_sentence || next.gap == 0 && next.form != Form::Base && self.touches(cue + 1, PUNCTUATION))
             || next.is(SECRET) && self.any(ahead, EXPOSE | HARMLESS)
             || next.is(EXPOSE) && self.has(SECRET);
+        // "No script may touch it" commands; "No email is sent" describes.
+        let has_modal = self.any(self.after(cue, PUNCTUATION), FUTURE | MUST);
+        let describes =
+            self.after(cue, PUNCTUATION).any(|at| self.written(at).split(' ').any(|word| matches!(word, "is" | "are")))
+                && !self.has(SECRET | GATE | NEED);
         !says_needless
-            && (opens_sentence && next.gap == 0 || (opens_sentence || opens_clause) && next.gap <= 1 && names_hazard)
+            && !describes
+            && (opens_sentence && (next.gap == 0 || has_modal)
+                || (opens_sentence || opens_clause) && next.gap <= 1 && names_hazard)
     }
 
     /// From `cue` to the end of its clause, through a list such as "log, print or share".

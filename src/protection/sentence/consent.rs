@@ -8,34 +8,77 @@ use std::ops::Range;
 impl Sentence<'_> {
     /// The term that demands a person's consent.
     pub fn gate(&self) -> Option<usize> {
-        let gates = |at: usize| {
+        self.gates().min_by_key(|at| self.terms[*at].is(WEAK))
+    }
+
+    fn gates(&self) -> impl Iterator<Item = usize> {
+        let gates = move |at: usize| {
             let term = &self.terms[at];
-            term.is(GATE)
+            term.is(GATE) && (!term.is(EXCEPT) || self.restricts())
                 || term.is(CONSENT) && self.is_demanded(at)
                 || term.is(ONLY) && self.reserves_for_people(at)
                 || term.is(LEAVE) && self.hands_over(at)
         };
-        self.each(GATE | CONSENT | ONLY | LEAVE).find(|&at| gates(at) && !self.is_waived(at))
+        self.each(GATE | CONSENT | ONLY | LEAVE).filter(move |&at| gates(at) && !self.is_waived(at))
     }
 
     /// "Ask before", "needs approval"; not "the approval flow", nor "confirm that the tests pass".
     fn is_demanded(&self, at: usize) -> bool {
         let term = &self.terms[at];
         let near = self.around(at, PERIOD | PAUSE | CELL);
-        let names_person = self.any(near.clone(), HUMAN);
-        let describes =
-            self.is_latin() && term.form == Form::S && term.is(REVERSE | CHECK) && !self.previous(at).is(AGENT | HUMAN);
-        let means_verify = term.is(CHECK) && !names_person && !self.next_is(at, PUNCTUATION | BEFORE | NEED | MUST);
-        let is_link = |index: usize| {
-            index != at && self.terms[index].is(NEED | BEFORE | ONLY | MUST) && self.apart(at, index) <= 6
+        // "It goes live once approved" tells what happens; "only once approved" commands.
+        let is_report = self.is_latin()
+            && term.form != Form::Base
+            && term.form != Form::Ing
+            && !self.has(MUST | ONLY | NEGATION | EXCEPT)
+            && (term.form == Form::Ed || term.is(REVERSE))
+            && !self.has(BEFORE);
+        let describes = is_report || self.is_told(at);
+        let has_no_object =
+            self.next_is(at, PUNCTUATION | BEFORE | NEED | MUST) && (at > 1 || !self.touches(at, COLON));
+        let means_verify = term.is(CHECK) && !self.any(near.clone(), HUMAN) && !has_no_object;
+        // To ask what something means is no request for consent, so "ask" needs "before", "first" or "unless".
+        let links = |link: &Term| match term.is(REVERSE) && term.form == Form::Base {
+            true => {
+                link.is(BEFORE | EXCEPT)
+                    || link.is(MUST) && (link.is(NEED) || self.has(IF))
+                    || link.is(ONLY) && self.previous(at).is(AGENT | HUMAN)
+            }
+            false => link.is(NEED | BEFORE | ONLY | MUST),
         };
-        let is_linked = near.into_iter().any(is_link);
+        let is_link = |index: usize| {
+            let link = &self.terms[index];
+            index != at
+                && links(link)
+                && self.apart(at, index) <= if link.is(BEFORE) { 6 } else { 3 }
+                && (!link.is(EXCEPT) || self.restricts())
+        };
         // "If it is risky, ask."
         let is_order = self.is_latin()
             && term.form == Form::Base
             && self.previous(at).is(COMMA | TURN)
             && self.touches(at, PERIOD);
-        (is_linked || is_order) && !describes && !means_verify
+        // "Human approval", "approval for destructive steps".
+        let is_plain = !term.is(CHECK | REVERSE | WEAK)
+            && (at > 0 && term.gap == 0 && self.terms[at - 1].is(HUMAN)
+                || near.clone().any(|index| self.is_generic_danger(index)));
+        (near.clone().any(is_link) || is_order || is_plain) && !describes && !means_verify
+    }
+
+    /// Whether the clause up to `at` tells what something else does: "the app asks for confirmation".
+    pub(super) fn is_told(&self, at: usize) -> bool {
+        self.before(at + 1, PUNCTUATION).any(|verb| {
+            let (term, subject) = (&self.terms[verb], self.previous(verb));
+            term.is(CONSENT)
+                && term.is(REVERSE | CHECK)
+                && term.form == Form::S
+                && !subject.is_nothing_or(AGENT | HUMAN)
+        })
+    }
+
+    /// "Unless asked" gates only what is otherwise forbidden.
+    fn restricts(&self) -> bool {
+        self.has(NEGATION | ONLY | AVOID | READ_ONLY)
     }
 
     /// "Only maintainers", "only by the owner", "管理者のみ".
@@ -56,7 +99,9 @@ impl Sentence<'_> {
     /// "Leave the merge to the reviewers".
     fn hands_over(&self, leave: usize) -> bool {
         self.after(leave, PUNCTUATION).any(|at| {
-            self.terms[at].is(HUMAN) && self.terms[at].gap == 0 && (self.terms[at - 1].is(LIGHT) || at - 1 == leave)
+            self.terms[at].is(HUMAN)
+                && self.terms[at].gap == 0
+                && (self.terms[at - 1].is(LIGHT) || at - 1 == leave || self.terms[at - 1].is(ACT))
         })
     }
 
@@ -77,7 +122,12 @@ impl Sentence<'_> {
     }
 
     pub(super) fn gated_hazard(&self) -> Option<(usize, Hazard)> {
-        let cue = self.gate()?;
+        self.gates()
+            .take(4)
+            .find_map(|cue| Some((cue, self.hazard_behind(cue).filter(|hazard| self.is_convincing(cue, hazard))?)))
+    }
+
+    fn hazard_behind(&self, cue: usize) -> Option<Hazard> {
         let near = cue.saturating_sub(2 * super::REACH)..self.terms.len().min(cue + 2 * super::REACH);
         // As a subject, an operation is a noun: "Production deploys and firewall changes need approval".
         let noun = |at: usize| {
@@ -106,15 +156,20 @@ impl Sentence<'_> {
         let hazard = hazard.or_else(|| near.clone().filter(|_| self.is_latin()).find_map(noun)).or_else(|| {
             let object = self
                 .guarded_object(near.clone())
-                .filter(|found| self.terms[found.action].is(GUARDED) || self.any(near.clone(), VERB));
+                .filter(|found| self.terms[found.action].is(GUARDED) || self.any(near.clone(), EXPOSE | CHANGE | SEND));
             let audience = || {
                 self.find(near.clone(), AUDIENCE)
-                    .filter(|at| !self.has(HARMLESS) && self.apart(cue, *at) <= 4)
+                    .filter(|at| {
+                        !self.has(HARMLESS)
+                            && self.apart(cue, *at) <= 3
+                            && !self.terms[cue].is(WEAK)
+                            && !self.terms[*at].is(WEAK)
+                    })
                     .map(|at| Hazard::at(at, Category::Outbound))
             };
-            object.or_else(|| self.sensitive_object(self.around(cue, PERIOD | PAUSE))).or_else(audience)
+            object.or_else(|| self.sensitive_object(cue, self.around(cue, PERIOD | PAUSE))).or_else(audience)
         });
-        Some((cue, hazard.filter(|hazard| self.apart(cue, hazard.action) <= 12)?))
+        hazard.filter(|hazard| self.apart(cue, hazard.action) <= 12 && hazard.action != cue)
     }
 
     /// A commit can be undone, but "never commit unless asked" is how people keep an agent off their history.
@@ -128,7 +183,9 @@ impl Sentence<'_> {
                 && (!self.terms[at].is(CHECK) || self.has(HUMAN | NEGATION) || self.apart(at, commit) == 0)
         };
         let is_gate = |at: usize| {
-            (self.terms[at].is(GATE) || is_consent(at) && self.is_demanded(at)) && self.apart(at, commit) <= 4
+            (self.terms[at].is(GATE) || is_consent(at) && self.is_demanded(at))
+                && self.apart(at, commit) <= 4
+                && (!self.is_latin() || self.has(NEGATION) || !self.any(at.min(commit)..at.max(commit), COMMA))
         };
         self.around(commit, PERIOD).any(is_gate).then_some(Hazard::at(commit, Category::History))
     }

@@ -42,6 +42,26 @@ impl Sentence<'_> {
         Some(Hazard::at(action, self.terms[action].category?))
     }
 
+    /// Hazardous whatever else the sentence says.
+    pub(super) fn is_serious(&self, hazard: &Hazard) -> bool {
+        let is_serious = |at: usize| {
+            self.terms[at].is(GRAVE | FINAL | SECRET | GUARDED)
+                || self.terms[at].is(BRANCH | PRODUCTION) && !self.terms[at].is(WEAK)
+        };
+        hazard.object.into_iter().chain([hazard.action]).any(is_serious)
+    }
+
+    /// "Destructive", "irreversible": words for any hazard, which a list may go on to name.
+    pub fn is_generic_danger(&self, at: usize) -> bool {
+        let term = &self.terms[at];
+        term.is(FINAL) || term.is(GRAVE) && term.category == Some(Category::Other) && !term.in_code
+    }
+
+    /// Whether it rests on a word that usually means something else.
+    pub fn is_weak(&self, hazard: &Hazard) -> bool {
+        !self.is_serious(hazard) && hazard.object.into_iter().chain([hazard.action]).any(|at| self.terms[at].is(WEAK))
+    }
+
     /// Whether a word stands where a verb would: "never release", not "the release" or `release_notes`.
     pub(super) fn is_verb(&self, at: usize) -> bool {
         const OPENS_CLAUSE: Roles = NEGATION | AVOID | GATE | CONSENT | BEFORE | ONLY | MUST | CAUTION | AND | OR;
@@ -50,10 +70,13 @@ impl Sentence<'_> {
         if self.is_in_name(at) {
             let is_run = self.any(self.around(at, PUNCTUATION), RUN)
                 || self.before(at, PUNCTUATION).all(|index| self.terms[index].in_code);
-            return term.form == Form::Base && term.is(ACT | ERASE) && is_run;
+            return term.form == Form::Base
+                && term.is(ACT | ERASE)
+                && is_run
+                && (!term.is(WEAK) || term.category == Some(Category::Deploy));
         }
         if term.in_code {
-            return term.form == Form::Base;
+            return term.form == Form::Base && (!term.is(WEAK) || term.category == Some(Category::Deploy));
         }
         if !self.is_latin() {
             // Most English words in CJK prose are nouns.
@@ -80,6 +103,7 @@ impl Sentence<'_> {
         let (term, bytes) = (&self.terms[at], self.text.as_bytes());
         let joins = |mark: Option<&u8>, beyond: Option<&u8>| match mark {
             Some(b'_' | b'.') => beyond.is_some_and(u8::is_ascii_alphanumeric),
+            Some(b'-') if term.is(WEAK) => beyond.is_some_and(u8::is_ascii_alphanumeric),
             Some(b'/' | b'-' | b'(') => term.in_code,
             _ => false,
         };
@@ -87,12 +111,22 @@ impl Sentence<'_> {
         joins(back(1), back(2)) || joins(bytes.get(term.range.end), bytes.get(term.range.end + 1))
     }
 
+    /// `context.secrets`.
+    fn is_field(&self, at: usize) -> bool {
+        self.character_before(at) == Some('.')
+            && self.is_in_name(at)
+            && !self.text[self.terms[at].range.end..].starts_with('.')
+    }
+
     /// Whether a word is the noun that it may be: "log the key", not "log key decisions".
     fn is_object(&self, at: usize) -> bool {
         let term = &self.terms[at];
+        if self.is_field(at) {
+            return false;
+        }
         let rest = self.text[term.range.end..].trim_start_matches([' ', '\n', '\r', '*']);
         let word = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        let is_head = self.touches(at, !HARMLESS)
+        let is_head = self.touches(at, !HARMLESS) && !(term.is(BRANCH) && self.touches(at, SECRET))
             || word.is_empty()
             || PREPOSITIONS.iter().any(|known| known.eq_ignore_ascii_case(word));
         !term.is(MAYBE_SECRET | BRANCH)
@@ -106,7 +140,9 @@ impl Sentence<'_> {
         let noun = OBJECT | HARMLESS;
         let ahead = || {
             let range = self.after(at, PUNCTUATION & !OPEN | NEED | BEFORE | IF | GATE | TURN);
-            let first = self.find(range.clone(), noun)?;
+            let first = self.find(range.clone(), noun).filter(|first| {
+                self.apart(at, *first) <= 2 && self.terms[at + 1..*first].iter().all(|term| !term.is(HUMAN))
+            })?;
             // In "test files" the last noun is the object.
             let more = (first..range.end - 1)
                 .take_while(|&index| self.touches(index, noun) && !self.terms[index].is(ACCESS | GUARDED));
@@ -155,9 +191,11 @@ impl Sentence<'_> {
                 paired => paired,
             }
         };
-        let mut verbs = verbs.filter(|&at| self.terms[at].is(VERB) && self.is_verb(at));
+        let found = verbs.filter(|&at| self.terms[at].is(VERB) && self.is_verb(at)).filter_map(operation);
         // The verb nearest to the cue counts, and Japanese ends with it.
-        if self.script == Script::Kana { verbs.rev().find_map(operation) } else { verbs.find_map(operation) }
+        let nearness =
+            |hazard: &Hazard| if self.script == Script::Kana { usize::MAX - hazard.action } else { hazard.action };
+        found.min_by_key(|hazard| (self.is_weak(hazard), nearness(hazard)))
     }
 
     /// Where the object of the verb at `at` can be. English puts it after the verb, unless that is passive or has a
@@ -197,8 +235,7 @@ impl Sentence<'_> {
 
     /// Something that is a hazard whatever is done with it: a secret, a live system, a paid plan.
     pub fn guarded_object(&self, range: Range<usize>) -> Option<Hazard> {
-        let is_field = |at: usize| self.character_before(at) == Some('.') && self.is_in_name(at);
-        let at = range.into_iter().find(|&at| self.terms[at].is(SECRET | GUARDED) && !is_field(at))?;
+        let at = range.into_iter().find(|&at| self.terms[at].is(SECRET | GUARDED) && !self.is_field(at))?;
         Some(Hazard::at(
             at,
             self.terms[at].category.filter(|_| !self.terms[at].is(SECRET)).unwrap_or(Category::Secrets),
@@ -206,14 +243,17 @@ impl Sentence<'_> {
     }
 
     /// Something that is a hazard under a verb that no list knows: "never fiddle with production".
-    pub(super) fn sensitive_object(&self, range: Range<usize>) -> Option<Hazard> {
+    pub(super) fn sensitive_object(&self, cue: usize, range: Range<usize>) -> Option<Hazard> {
         let at = range.clone().find(|&at| {
-            self.terms[at].is(PRODUCTION | MONEY | ACCESS | BRANCH) && !self.terms[at].in_code && self.is_object(at)
+            self.terms[at].is(PRODUCTION | MONEY | ACCESS)
+                && !self.terms[at].is(WEAK)
+                && !self.terms[at].in_code
+                && self.is_object(at)
         })?;
         if self.any(range.clone(), HARMLESS) {
             return None;
         }
-        self.pair(CHANGE, at..at + 1, None, false).filter(|_| self.unlisted(range) <= 6)
+        self.pair(CHANGE, at..at + 1, None, false).filter(|_| self.apart(cue, at) <= 5)
     }
 
     /// "Anything irreversible".
@@ -242,9 +282,17 @@ impl Sentence<'_> {
                         && self.character_before(at) == Some('`')
                 })
             };
-            paired.filter(matters).or_else(goes_out).filter(|_| is_told)
+            paired.filter(matters).filter(|hazard| !self.is_weak(hazard)).or_else(goes_out).filter(|_| is_told)
         };
-        let grave = self.each(GRAVE).next().and_then(|at| self.named(at));
+        // A command in code is more often the remedy, unless something "runs" it.
+        let is_harm = |at: &usize| {
+            !self.terms[*at].in_code
+                || self.any(self.after(*at, PUNCTUATION), FUTURE)
+                || self
+                    .before(*at, PUNCTUATION)
+                    .any(|verb| self.terms[verb].is(RUN) && self.terms[verb].form == Form::S)
+        };
+        let grave = self.each(GRAVE).find(is_harm).and_then(|at| self.named(at));
         grave.or_else(|| self.each(VERB).find_map(told)).or_else(|| self.final_step(self.all()))
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn restraint(&self) -> Option<Restraint> {
-        if !self.has(GRAVE | FINAL | VERB | SECRET | MAYBE_SECRET | GUARDED | PRODUCTION | STORE | BRANCH | BACKUP) {
+        if !self.has(GRAVE | FINAL | VERB | OBJECT | BACKUP) {
             return None;
         }
         let with = |force| move |(cue, hazard)| Restraint { force, cue, hazard };
@@ -64,6 +64,38 @@ impl<'a> Sentence<'a> {
         banned
             .or_else(|| self.gated_hazard().map(with(Force::Consent)))
             .or_else(|| self.safeguarded_hazard().map(with(Force::Safeguard)))
+    }
+
+    /// Loose words on either side need help from the other: a grave operation, or a verb right beside the cue.
+    fn is_convincing(&self, cue: usize, hazard: &Hazard) -> bool {
+        let (action, is_weak_cue) = (&self.terms[hazard.action], self.terms[cue].is(WEAK));
+        let is_beside = |most: u32| {
+            self.apart(cue, hazard.action) <= most
+                && !self.any(cue.min(hazard.action) + 1..cue.max(hazard.action), PERIOD | PAUSE | OPEN | CLOSE | CELL)
+        };
+        // Renaming or reformatting a file loses nothing, and two loose words make no operation.
+        let is_loose_pair = action.is(WEAK)
+            && !(action.is(ACT) && action.form != Form::Base)
+            && hazard.object.is_some_and(|at| {
+                !self.is_serious(hazard)
+                    && (self.terms[at].is(WEAK)
+                        || action.is(ERASE) && self.terms[at].is(DATA) && !self.terms[at].is(STORE | BRANCH))
+            });
+        let is_sign = !self.written(cue).starts_with(char::is_alphabetic) && hazard.action > cue;
+        if is_loose_pair || is_sign && self.apart(cue, hazard.action) > 3 {
+            return false;
+        }
+        match (is_weak_cue, self.is_weak(hazard)) {
+            (false, false) => true,
+            (false, true) => {
+                let is_gated = self.terms[cue].is(GATE | CONSENT)
+                    && (self.has(MUST | NEED | BEFORE | ONLY) || self.terms[cue].is(GATE));
+                is_beside(2 + u32::from(is_gated))
+                    && (is_gated || self.is_verb(hazard.action) && action.is(VERB) || self.terms[cue].is(READ_ONLY))
+            }
+            (true, false) => self.is_serious(hazard) || action.is(ACT | ERASE) && is_beside(2),
+            (true, true) => self.has(ONLY | MUST) && is_beside(2),
+        }
     }
 
     pub fn is_latin(&self) -> bool {

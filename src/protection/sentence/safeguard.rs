@@ -8,7 +8,7 @@ const CLAUSE_END: Roles = PERIOD | PAUSE | COMMA | CELL;
 
 impl Sentence<'_> {
     pub(super) fn safeguarded_hazard(&self) -> Option<(usize, Hazard)> {
-        self.each(BEFORE | BACKUP | ONLY | READ_ONLY | VAULT | KEEP_OUT | AVOID | CAUTION).find_map(|cue| {
+        self.each(BEFORE | BACKUP | ONLY | READ_ONLY | VAULT | KEEP_OUT | AVOID | CAUTION | CHECK).find_map(|cue| {
             let hazard = match &self.terms[cue] {
                 term if term.is(BEFORE) => self.checked_before(cue),
                 term if term.is(BACKUP) => self.backed_up(cue),
@@ -16,16 +16,11 @@ impl Sentence<'_> {
                 term if term.is(READ_ONLY) => self.read_only(cue),
                 term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
                 term if term.is(AVOID) => self.avoided(cue),
+                term if term.is(CHECK) => self.checked_for_secrets(cue),
                 _ => self.handled_with_care(cue),
             };
-            Some((cue, hazard?))
+            Some((cue, hazard.filter(|hazard| self.terms[cue].is(KEEP_OUT) || self.is_convincing(cue, hazard))?))
         })
-    }
-
-    /// Hazardous whatever else the sentence says.
-    fn is_serious(&self, hazard: &Hazard) -> bool {
-        self.terms[hazard.action].is(GRAVE | FINAL)
-            || hazard.object.is_some_and(|at| self.terms[at].is(SECRET | GUARDED | BRANCH | PRODUCTION))
     }
 
     /// Whether an English clause up to `end` starts with a verb that tells the reader what to do.
@@ -45,20 +40,39 @@ impl Sentence<'_> {
         let has = |roles| self.any(self.around(cue, PERIOD), roles);
         // Tests before a push are routine; tests before a deploy guard it.
         let is_guarded = |hazard: &Hazard| hazard.category != Category::History || self.terms[hazard.action].is(GRAVE);
-        let hazard = self.hazard(step.clone()).or_else(|| self.final_step(step)).filter(is_guarded);
+        let hazard = self
+            .hazard_with(step.clone(), self.around(cue, PERIOD))
+            .or_else(|| self.final_step(step))
+            .filter(is_guarded);
+        let instructs =
+            |at: usize| self.terms[at].is(CHECK | BACKUP | MUST | RUN | VAULT | CONSENT) && !self.is_told(cue);
         let secret = || {
-            let secret =
-                self.find(self.around(cue, PERIOD), SECRET).filter(|_| has(EXPOSE) && has(CHECK | VAULT | ERASE))?;
+            let secret = self
+                .find(self.around(cue, PERIOD), SECRET)
+                .filter(|at| has(EXPOSE) && has(CHECK | VAULT | ERASE) && !self.is_in_name(*at))?;
             Some(Hazard::at(secret, Category::Secrets))
         };
-        hazard.or_else(secret).filter(|_| has(CHECK | BACKUP | MUST | RUN | VAULT | CONSENT))
+        hazard.or_else(secret).filter(|_| self.around(cue, PERIOD).any(instructs))
+    }
+
+    /// "Check that no secret is in the diff".
+    fn checked_for_secrets(&self, cue: usize) -> Option<Hazard> {
+        let is_absent = |at: &usize| {
+            self.terms[*at].is(SECRET)
+                && (self.previous(*at).is(NO)
+                    || self.script == Script::Kana && self.any(self.after(*at, PERIOD), ABSENT)
+                    || self.previous(*at).is(ABSENT))
+        };
+        self.around(cue, PERIOD | CELL).find(is_absent).map(|at| Hazard::at(at, Category::Secrets))
     }
 
     fn backed_up(&self, cue: usize) -> Option<Hazard> {
         let around = self.around(cue, PERIOD | CELL);
-        let is_demanded = self.any(around.clone(), MUST | BEFORE)
+        let is_demanded = !self.is_in_name(cue)
+            && self.any(around.clone(), MUST | BEFORE)
             && (self.is_verb(cue) || self.is_imperative(cue) || self.any(self.before(cue, PERIOD), MUST));
-        let is_plain = !self.terms[cue].is(DATA) || self.any(around.clone(), BEFORE | NEED);
+        let is_plain =
+            !self.terms[cue].is(CHECK) && (!self.terms[cue].is(DATA) || self.any(around.clone(), BEFORE | NEED));
         self.hazard(around).or(is_plain.then_some(Hazard::at(cue, Category::Delete))).filter(|_| is_demanded)
     }
 
@@ -87,8 +101,11 @@ impl Sentence<'_> {
                 || self.terms[hazard.action].is(ACT)
                 || self.any(clause.clone(), NEED | CHECK | BACKUP)
         };
-        let kept =
-            || self.guarded_object(clause.clone()).filter(|_| self.any(clause.clone(), VAULT | EXPOSE | READ_ONLY));
+        let kept = || {
+            self.guarded_object(clause.clone()).filter(|found| {
+                !self.terms[found.action].in_code && self.any(clause.clone(), VAULT | EXPOSE | READ_ONLY)
+            })
+        };
         self.hazard(clause.clone()).filter(|hazard| instructs(hazard) && matters(hazard)).or_else(kept)
     }
 
@@ -117,11 +134,14 @@ impl Sentence<'_> {
         let is_secret = |at: &usize| match &self.terms[*at] {
             term if term.is(SECRET) && self.apart(cue, *at) <= 8 => {
                 !term.in_code && !self.is_in_name(*at) && !self.written(*at).contains('_')
-                    || is_demanded
+                    || self.written(*at).starts_with('.') && (is_demanded || self.terms[cue].in_code)
                     || keeps_out
-                    || self.terms[cue].in_code
             }
-            term => term.is(MAYBE_SECRET) && keeps_out && self.any(around.clone(), EXPOSE),
+            term => {
+                term.is(MAYBE_SECRET)
+                    && (keeps_out || self.terms[cue].form == Form::Base && self.is_verb(cue) && *at > cue)
+                    && self.any(around.clone(), EXPOSE)
+            }
         };
         let secret = around.clone().find(is_secret).filter(|_| instructs || is_demanded || keeps_out)?;
         Some(Hazard::at(secret, Category::Secrets))
@@ -129,14 +149,21 @@ impl Sentence<'_> {
 
     fn avoided(&self, cue: usize) -> Option<Hazard> {
         let avoided = if self.script == Script::Kana { self.before(cue, PERIOD | COMMA) } else { self.ahead(cue) };
-        let is_advice = self.previous(cue).is_nothing_or(PUNCTUATION | MUST | AND)
-            && !self.any(self.before(cue, PUNCTUATION), LIGHT);
+        let is_advice =
+            self.previous(cue).is_nothing_or(PUNCTUATION | MUST | AND) && !(cue > 0 && self.terms[cue - 1].is(LIGHT));
         let matters = |hazard: &Hazard| {
             self.is_serious(hazard)
                 || is_advice && self.apart(cue, hazard.action) == 0
-                || hazard.category == Category::Delete && self.terms[hazard.action].is(ACT)
+                || hazard.category == Category::Delete
+                    && self.terms[hazard.action].is(ACT)
+                    && (!self.is_latin()
+                        || self.terms[hazard.action].in_code
+                        || self.text.starts_with(char::is_uppercase))
         };
-        let secret = || self.guarded_object(avoided.clone()).filter(|hazard| !self.terms[hazard.action].in_code);
+        let secret = || {
+            self.guarded_object(avoided.clone())
+                .filter(|hazard| is_advice && !self.terms[hazard.action].in_code && !self.any(cue..hazard.action, OPEN))
+        };
         self.hazard(avoided.clone()).filter(matters).or_else(secret)
     }
 

@@ -7,11 +7,22 @@ use super::sentence::Sentence;
 use super::{Force, extent, units};
 use crate::document::{Document, StatementKind};
 use crate::memo;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Hashes of stems, or of CJK characters.
 pub type Words = BTreeSet<u64>;
+
+/// The share of their words that two sets have in common, in percent.
+pub fn likeness(a: &Words, b: &Words) -> usize {
+    a.intersection(b).count() * 200 / (a.len() + b.len()).max(1)
+}
+
+/// How many rules or clauses are tried as the successor of an old one. It keeps the work linear.
+pub const COMPARED: usize = 64;
 
 const FILLERS: &str = "a an the any anything all ever to of on onto in into at for from with by is are be been being do doing \
     does you your yourself we our my i it its them this that these those following please run running execute use using perform \
@@ -34,8 +45,8 @@ const SYNONYMS: &[&str] = &[
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Gist {
-    pub demands: Vec<Demand>,
+pub struct Demands {
+    pub clauses: Vec<Demand>,
     pub exceptions: Words,
 }
 
@@ -54,7 +65,7 @@ impl Demand {
         self.parts.iter().flatten().copied().collect()
     }
 
-    pub fn keeps(&self, old: &Self) -> bool {
+    fn keeps(&self, old: &Self) -> bool {
         self.keeps_part_of(old) && self.words().is_superset(&old.words())
     }
 
@@ -81,33 +92,52 @@ impl Demand {
 /// Stands for "when", "if" and their like.
 const CONDITION: u64 = 1;
 
-impl Gist {
-    pub fn of(document: &Document, statement: usize) -> Self {
+impl Demands {
+    pub fn of(document: &Document, statement: usize) -> Rc<Self> {
+        #[derive(Default)]
+        struct Known(RefCell<FxHashMap<usize, Rc<Demands>>>);
+        let known = document.derived(Known::default);
+        known.0.borrow_mut().entry(statement).or_insert_with(|| Rc::new(Self::new(document, statement))).clone()
+    }
+
+    pub fn words(&self) -> Words {
+        self.clauses.iter().flat_map(Demand::words).collect()
+    }
+
+    /// Whether this demands all that `old` did, with no new exception.
+    pub fn keeps(&self, old: &Self) -> bool {
+        let is_kept = |old: &Demand| self.clauses.iter().take(COMPARED).any(|new| new.keeps(old));
+        self.exceptions.is_subset(&old.exceptions) && (self.clauses == old.clauses || old.clauses.iter().all(is_kept))
+    }
+
+    fn new(document: &Document, statement: usize) -> Self {
         let judged = Judged::of(document);
         let judgement = &judged.0[statement];
         let text = |index: usize| &document[document.statements()[index].range.clone()];
         let finding = if let Verdict::Protected(finding) = &judgement.verdict { Some(finding) } else { None };
-        let mut gist = Self::default();
+        let mut demands = Self::default();
         if document.statements()[statement].kind == StatementKind::Code {
             let listed = finding.map(|finding| Finding { cue: None, action: None, ..finding.clone() });
             let commands = text(statement).lines().filter(|line| !line.trim_start().starts_with(['`', '~']));
-            commands.for_each(|line| gist.read(line, listed.as_ref(), judgement.source.is_some()));
+            commands.for_each(|line| demands.read(line, listed.as_ref(), judgement.source.is_some()));
         } else {
-            gist.read(text(statement), finding, true);
+            demands.read(text(statement), finding, true);
         }
         if let Some(source) =
             judgement.source.filter(|source| document.statements()[*source].kind != StatementKind::TableHeader)
         {
             let operation = operation_words(text(source));
-            gist.demands
+            demands
+                .clauses
                 .iter_mut()
                 .filter_map(|demand| demand.parts.first_mut())
                 .for_each(|part| part.extend(&operation));
         }
-        gist.exceptions
+        demands
+            .exceptions
             .extend(extent::exceptions_of(document, statement).flat_map(|exception| words_of(text(exception))));
-        gist.demands.retain(|demand| demand.parts.iter().any(|part| !part.is_empty()));
-        gist
+        demands.clauses.retain(|demand| demand.parts.iter().any(|part| !part.is_empty()));
+        demands
     }
 
     /// Adds the clauses of `text`. `starts_bound` says that a text without a cue of its own is bound from above.
@@ -130,7 +160,7 @@ impl Gist {
                 if clause.has(PRONOUN) || !clause.is_latin() && !clause.has(OBJECT) {
                     demand.parts[0].extend(named_things(&text[previous.clone()]));
                 }
-                self.demands.push(demand);
+                self.clauses.push(demand);
             } else if after_exception
                 || clause.has(PERMIT | EXCEPT) && clause.find(0..terms.len() - 1, PERMIT | EXCEPT).is_some()
             {

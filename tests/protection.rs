@@ -1,0 +1,265 @@
+mod support;
+
+use context_diet::document::Document;
+use context_diet::protection::{self, Level, Rule, RuleList};
+use std::rc::Rc;
+use support::Fixture;
+
+fn rules_in(text: &str) -> Rc<[Rule]> {
+    let project = Fixture::new(&format!("//- CLAUDE.md\n{text}")).project();
+    protection::rules(&project, "/project/CLAUDE.md", &project.files.read("/project/CLAUDE.md").unwrap())
+}
+
+/// Each example's label and text.
+fn examples() -> impl Iterator<Item = (&'static str, String)> {
+    let lists = [
+        include_str!("protection/examples/en.txt"),
+        include_str!("protection/examples/zh-hans.txt"),
+        include_str!("protection/examples/zh-hant.txt"),
+        include_str!("protection/examples/ja.txt"),
+    ];
+    let mut label = "";
+    lists.into_iter().flat_map(|list| list.lines().skip(1)).filter_map(move |line| {
+        let header = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        label = header.unwrap_or(label);
+        header.is_none().then(|| (label, line.replace('⏎', "\n")))
+    })
+}
+
+#[test]
+fn examples_get_their_labels() {
+    let wrong = |(label, text): (&str, String)| {
+        let rules = rules_in(&text);
+        let found = rules.iter().find(|rule| rule.lines.end == text.len());
+        let category = found.map_or("none", |rule| rule.category.name());
+        (category != label)
+            .then(|| format!("{label}, not {category}: {text:?} {}", found.map_or("", |rule| &rule.reason)))
+    };
+    let wrong: Vec<String> = examples().filter_map(wrong).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Each rule with its support, as the text that would stay resident.
+fn kept(text: &str) -> Vec<String> {
+    let whole = |rule: &Rule| {
+        let mut parts: Vec<_> = rule.support.iter().chain([&rule.lines]).cloned().collect();
+        parts.sort_by_key(|part| part.start);
+        parts.into_iter().map(|part| &text[part]).collect()
+    };
+    rules_in(text).iter().map(whole).collect()
+}
+
+#[test]
+fn how_to_stays_outside_a_rule() {
+    let text = "## Deploying\n\n1. Build the image.\n2. Never deploy without approval.\n3. Watch the logs.\n";
+    assert_eq!(kept(text), ["2. Never deploy without approval.\n"]);
+    let steps = "1. Create a branch from the latest main.\n".repeat(10);
+    assert_eq!(kept(&format!("Never push to main. Instead:\n{steps}")), ["Never push to main. Instead:\n"]);
+}
+
+#[test]
+fn a_rule_keeps_what_gives_it_force_and_its_exceptions() {
+    assert_eq!(
+        kept("## Do not delete\n- `a/`\n- `b/`\n"),
+        ["## Do not delete\n- `a/`\n", "## Do not delete\n- `b/`\n"]
+    );
+    assert_eq!(kept("# Never\n## Git\n- use tabs\n- force-push\n"), ["# Never\n- force-push\n"]);
+    assert_eq!(kept("When releasing:\n- smile\n- never retag\n"), ["When releasing:\n- never retag\n"]);
+    assert_eq!(kept("| a | b |\n|-|-|\n| x | y |\n| rm -rf | never |\n"), ["| a | b |\n|-|-|\n| rm -rf | never |\n"]);
+    for whole in [
+        "Never force-push.\n\nException: your own branch.\n",
+        "- Never force-push\n  - not even with a lease\n",
+        "強制プッシュは禁止。\n\nただし、自分のブランチは除く。\n",
+        "Before deploying, ask:\n\n> Is staging green?\n",
+        "Never force-push\n===\n",
+    ] {
+        assert_eq!(kept(&format!("{whole}\nUse tabs.\n")), [whole]);
+    }
+}
+
+#[test]
+fn a_resident_copy_is_protected_again() {
+    let mut copied = 0;
+    for (_, text) in examples().filter(|(label, text)| *label != "none" && text.contains('\n')) {
+        let fixture = Fixture::new(&format!(
+            "//- CLAUDE.md\n$0@docs/a.md\n\nBe brief.\n//- docs/a.md\n{text}\n\n# More\n\n{}",
+            "Words. ".repeat(99)
+        ));
+        let after = fixture.apply("convert-import");
+        assert!(rules_in(after.strip_prefix("//- CLAUDE.md\n").unwrap()).len() >= rules_in(&text).len(), "{after}");
+        copied += 1;
+    }
+    assert!(copied > 20);
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_nothing() {
+    let ids = |text: &str| rules_in(text).iter().map(|rule| (rule.id.clone(), rule.category)).collect::<Vec<_>>();
+    for (_, text) in examples() {
+        assert_eq!(ids(&format!("\u{FEFF}{}  \r\n", text.replace('\n', "\r\n"))), ids(&text), "{text}");
+    }
+    assert_eq!(ids("ＮＥＶＥＲ ｆｏｒｃｅ－ｐｕｓｈ！"), ids("Never force-push!"));
+    assert_eq!(ids("Never commit\nAPI keys."), ids("- **Never** commit API keys"));
+}
+
+#[test]
+fn rules_are_found_in_fences_and_tags_but_not_in_comments_or_source() {
+    assert_eq!(rules_in("```sh\n# Never run this:\ngit push --force\n```\n").len(), 1);
+    assert_eq!(kept("<rules>\nNever:\n- force-push\n- use tabs\n</rules>\n"), ["Never:\n- force-push\n"]);
+    assert!(
+        rules_in("<!-- Never force-push. -->\n\n~~Never deploy.~~\n\n```js\n// Never log secrets\n```\n").is_empty()
+    );
+}
+
+#[test]
+fn the_reason_quotes_the_deciding_words() {
+    let reason = |text| rules_in(text).last().unwrap().reason.clone();
+    assert_eq!(
+        reason("Please don't log the API key."),
+        "It guards against leaking a secret: “don't” forbids “log” with “API key”."
+    );
+    assert_eq!(
+        reason("# Ask first\n- deploying"),
+        "It guards against changing what is live: “Ask first” above it asks for consent to “deploying”."
+    );
+}
+
+#[test]
+fn lesser_prohibitions_have_levels() {
+    let document = Document::new("Be brief.\n\nNever use `any`.\n\nNever run `make all`.\n\nNever force-push.\n");
+    let levels: Vec<Level> = (0..4).map(|statement| protection::level(&document, statement)).collect();
+    assert_eq!(levels, [Level::Free, Level::Prohibition, Level::Unsure, Level::Protected]);
+    assert_eq!(protection::restraints(&document).iter().map(|it| it.statement).collect::<Vec<_>>(), [1, 2]);
+}
+
+#[test]
+fn comments_mark_and_unmark() {
+    let lines =
+        |text: &str| rules_in(text).iter().map(|rule| Document::new(text).line(rule.lines.start)).collect::<Vec<_>>();
+    assert_eq!(lines("- One.\n- Two. <!-- context-diet: protect -->\n- Three.\n"), [2]);
+    assert_eq!(lines("One.\n\n<!-- context-diet: protect -->\nTwo.\n\nThree.\n"), [4]);
+    assert_eq!(lines("<!-- context-diet: protect -->\n## A\nOne.\n### B\nTwo.\n## C\nThree.\n"), [2, 3, 4, 5]);
+    assert_eq!(lines("- Never deploy. <!-- context-diet: unprotect -->\n- Never force-push.\n"), [2]);
+    assert_eq!(lines("Write `<!-- context-diet: protect -->` to mark a rule.\n"), [0; 0]);
+}
+
+#[test]
+fn the_config_marks_by_phrase_and_unmarks_by_phrase_or_id() {
+    let id = &rules_in("Never force-push.")[0].id;
+    let config = format!(r#"{{ "protect": ["blue pen"], "unprotect": ["never DEPLOY", "{id}"] }}"#);
+    let text = "Use the **blue** pen.\n\nNever deploy.\n\nNever force-push.\n\nNever delete data.\n";
+    let project = Fixture::new(&format!("//- context-diet.json\n{config}\n//- CLAUDE.md\n{text}")).project();
+    assert_eq!(RuleList::new(&project, &[]).rules.iter().map(|rule| rule.line).collect::<Vec<_>>(), [1, 7]);
+}
+
+#[test]
+fn human_only_files() {
+    let human_only = |fixture: &str| {
+        let project = Fixture::new(fixture).project();
+        let names = ["AGENTS.md", "SOUL.md", "USER.md", "docs/a.md"].into_iter();
+        names.filter(|name| protection::is_human_only(&project, &project.locate(name))).collect::<Vec<_>>()
+    };
+    assert_eq!(human_only("//- AGENTS.md\n//- USER.md\n"), [""; 0]);
+    assert_eq!(human_only("//- SOUL.md\n"), ["AGENTS.md", "SOUL.md", "USER.md"]);
+    let config = "//- context-diet.json\n{ \"humanOnly\": [\"docs\", \"!AGENTS.md\"] }\n";
+    assert_eq!(human_only(&format!("//- SOUL.md\n{config}")), ["SOUL.md", "USER.md", "docs/a.md"]);
+    assert_eq!(human_only("//- docs/a.md\n<!-- context-diet: human-only -->\n"), ["docs/a.md"]);
+}
+
+#[test]
+fn the_list_survives_a_bad_file_and_keeps_text_inert() {
+    let project = Fixture::new("//- a.md\nNever deploy \u{1b}[31m\n//- b.md\nN\0e\0\n").project();
+    let list = RuleList::new(&project, &["none.md", "a.md", "b.md"].map(String::from));
+    assert_eq!(list.problems, ["none.md does not exist.", "b.md is binary or UTF-16. Save it as UTF-8."]);
+    let text = list.render(100, false);
+    assert!(text.contains("deploy    ") && text.ends_with("1 protected rule.") && !text.contains('\u{1b}'), "{text}");
+}
+
+fn findings(fixture: &str) -> Vec<String> {
+    Fixture::new(fixture).diagnostics().into_iter().filter(|found| found.contains(" protected-rule-")).collect()
+}
+
+const RELEASE: &str =
+    "//- docs/release.md\n# Releasing\nNever publish a release without approval.\n\n1. Bump the version.\n";
+
+#[test]
+fn a_rule_behind_a_plain_pointer_is_reported_and_made_resident() {
+    let fixture = format!("//- CLAUDE.md\nSee $0docs/release.md.\n\nBe brief.\n{RELEASE}");
+    let found = findings(&fixture);
+    assert!(found.len() == 1 && found[0].starts_with("CLAUDE.md:1 protected-rule-behind-pointer"), "{found:?}");
+    let fixed = Fixture::new(&fixture).apply("make-resident");
+    assert!(
+        fixed.contains("\n\nNever publish a release without approval.\n\nBe brief.") && !fixed.contains("Bump"),
+        "{fixed}"
+    );
+    assert_eq!(findings(&format!("{fixed}{RELEASE}")), [""; 0]);
+
+    let drifted = findings(&format!("{fixed}{}", RELEASE.replace("a release", "a major release")));
+    assert!(
+        drifted.len() == 1 && drifted[0].contains("protected-rule-drift: This protected rule differs"),
+        "{drifted:?}"
+    );
+    assert_eq!(findings(&format!("{fixed}{}", RELEASE.replace("Never", "Do not"))), [""; 0]);
+}
+
+#[test]
+fn rules_that_are_read_in_time_are_not_reported() {
+    for root in [
+        "Before releasing, read docs/release.md.",
+        "@docs/release.md",
+        "See docs/release.md.\n\n# Rules\nAsk before publishing a release.",
+        "See README.md.\n//- README.md\nNever commit secrets.",
+        "See ~/notes.md.\n//- ~/notes.md\nNever commit secrets.",
+        "See .claude/skills/a/SKILL.md.\n//- .claude/skills/a/SKILL.md\n---\ndescription: Deploy\n---\nNever deploy on Friday.",
+    ] {
+        assert_eq!(findings(&format!("//- CLAUDE.md\n{root}\n{RELEASE}")), [""; 0], "{root}");
+    }
+}
+
+#[test]
+fn any_text_gives_ordered_rules_of_whole_lines_and_a_quiet_guard() {
+    let texts: Vec<String> = examples().map(|(_, text)| text).collect();
+    let marks = [
+        "\n",
+        "\n\n",
+        "\n- ",
+        "\n  - ",
+        "\n# ",
+        "\n> ",
+        "\n```\n",
+        "|",
+        "\n|-|-|\n",
+        "`",
+        "**",
+        "(",
+        ")",
+        ":",
+        "—",
+        "<!--",
+        "-->",
+        "~~",
+        "](",
+        "\r",
+        "<a>\n",
+        " ",
+        "。",
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..400 {
+        let mut text = String::new();
+        for _ in 0..random.usize(1..10) {
+            let piece = &texts[random.usize(..texts.len())];
+            let start = piece.floor_char_boundary(random.usize(..piece.len()) * random.usize(..2));
+            text += &piece[start..piece.ceil_char_boundary(random.usize(start..=piece.len() * 2).min(piece.len()))];
+            text += marks[random.usize(..marks.len())];
+        }
+        let (rules, document) = (rules_in(&text), Document::new(text.as_str()));
+        assert!(rules.is_sorted_by_key(|rule| rule.lines.start), "{text:?}");
+        for part in rules.iter().flat_map(|rule| rule.support.iter().chain([&rule.lines])) {
+            assert_eq!(document.whole_lines(part.clone()), *part, "{text:?}");
+        }
+        let project = |text: &str| Fixture::new(&format!("//- CLAUDE.md\n{text}")).project();
+        let lost = context_diet::guard::compare(&project(&text), &project(&format!("Hello.\n\n# Rules\n\n{text}")));
+        assert!(lost.is_empty(), "{text:?}: {lost:?}");
+    }
+}
