@@ -82,9 +82,14 @@ fn the_menu_has_uses_and_leaves_used_skills_alone() {
 fn a_choice_stands_only_if_recording_again_shows_a_saving_and_no_lost_file() {
     let without_agent = request(&[("Read", 10), ("mcp__my_docs__get", 1)], &[INSTRUCTIONS, LISTINGS]);
     let saving = chosen("deny:Agent", Some(without_agent));
-    let (lever, _) = saving.choice().unwrap();
-    assert_eq!((lever.saved_bytes, json!(lever.settings)), (Some(533), json!({"permissions": {"deny": ["Agent"]}})));
-    let refusal = |lever, with_it| chosen(lever, with_it).choice().err().unwrap();
+    assert_eq!(saving.levers[0].saved_bytes, Some(533));
+    let plan = |report: &Report| payload::plan(&Fixture::new("//- CLAUDE.md\nText\n").project(), report, false);
+    let step = plan(&saving).unwrap().steps.remove(0);
+    assert_eq!(
+        (&*step.path, json!(step.settings)),
+        (".claude/settings.local.json", json!({"permissions": {"deny": ["Agent"]}}))
+    );
+    let refusal = |lever, with_it| plan(&chosen(lever, with_it)).unwrap_err();
     assert!(refusal("deny:Read", Some(request(&[], &[LISTINGS]))).contains("CLAUDE.md no longer loads"));
     assert!(
         refusal("disableBundledSkills", Some(request(&[("Workflow", 900)], &[INSTRUCTIONS]))).contains("doesn't make")

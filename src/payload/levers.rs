@@ -2,6 +2,7 @@
 
 use super::request::{Kind, Request};
 use crate::text::printable;
+use crate::usage::Session;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 
@@ -39,6 +40,18 @@ pub struct Uses {
     pub sessions: usize,
     pub tools: BTreeMap<String, usize>,
     pub skills: BTreeMap<String, usize>,
+}
+
+impl Uses {
+    pub fn of(sessions: &[Session]) -> Self {
+        let mut uses = Self { sessions: sessions.len(), ..Self::default() };
+        for session in sessions {
+            for (total, own) in [(&mut uses.tools, &session.tools), (&mut uses.skills, &session.skills)] {
+                own.iter().for_each(|(name, count)| *total.entry(name.clone()).or_default() += *count as usize);
+            }
+        }
+        uses
+    }
 }
 
 #[derive(Default)]

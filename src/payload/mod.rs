@@ -1,11 +1,13 @@
 //! Claude Code's whole first request, ranked, and what each setting would take off it.
 
+mod choice;
 mod consent;
 mod levers;
 mod render;
 mod request;
 mod sections;
 
+pub use choice::plan;
 pub use consent::{Departure, departure};
 pub use levers::{Trial, Uses, trials};
 pub use render::text;
@@ -108,22 +110,6 @@ impl Lever {
             drops: requests.map(dropped).unwrap_or_default(),
             uses: trial.uses,
             needed_for: trial.needed_for,
-        }
-    }
-}
-
-impl Report {
-    /// The chosen levers as one, and the tokens they save, unless they would do harm or no good.
-    pub fn choice(&self) -> Result<(&Lever, usize), String> {
-        let lever = self.levers.last().ok_or("Choose settings with --choose.")?;
-        let id = crate::text::printable(&lever.id);
-        match (lever.drops.first(), lever.saved_tokens) {
-            (Some(file), _) => {
-                Err(format!("No plan was written: with {id}, {} no longer loads.", crate::text::printable(file)))
-            }
-            (_, None) => Err(format!("No plan was written: with {id}, Claude Code sent no request.")),
-            (_, Some(saved @ 1..)) => Ok((lever, saved as usize)),
-            (_, Some(_)) => Err(format!("No plan was written: {id} doesn't make the request smaller.")),
         }
     }
 }

@@ -118,3 +118,17 @@ test('a client that sends nothing is quoted, without the key', async (t) => {
   const { run } = workspace(t, { 'bin/claude': '#!/bin/sh\necho "Bad key $ANTHROPIC_API_KEY"\n' });
   assert.match((await run(['payload', '--yes'])).stderr, /sent no request. It said: "Bad key ANTHROPIC_API_KEY"/);
 });
+
+test('chosen settings go through apply and undo, and keep the rest of the file', async (t) => {
+  const file = 'project/.claude/settings.local.json';
+  const before = '{\r\n\t"permissions": { "deny": ["Bash(rm *)"] }\r\n}';
+  const { run, read } = workspace(t, { [file]: before });
+  const harmful = await run(['payload', '--yes', '--choose', 'deny:Read', '--out', 'plan.json']);
+  assert.match(harmful.stderr, /No plan was written: with deny:Read, CLAUDE.md no longer loads/);
+  await run(['payload', '--yes', '--choose', 'deny:Agent', '--out', 'plan.json']);
+  assert.equal(read(file), before);
+  await run(['apply', 'plan.json', '--yes']);
+  assert.equal(read(file), before.replace('"]', '", "Agent"]'));
+  await run(['undo', '--yes']);
+  assert.equal(read(file), before);
+});

@@ -1,11 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Recordings } from '../../../wasm/core.js';
+import type { PayloadUses, Recordings } from '../../../wasm/core.js';
+import { withTranscripts } from '../../node/transcripts.js';
 import type { Session } from '../../session.js';
 import { confirm } from '../approval.js';
 import { chooseFormat, commonFlags, openFolder, parse } from '../command.js';
 import { print, terminal } from '../output.js';
 import { capture, findClient } from '../payload/client.js';
+import { save } from './plan.js';
 
 export const help = `Usage: context-diet payload [DIR] [OPTIONS]
 
@@ -44,10 +46,18 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, flags);
   const isJson = chooseFormat(values.format, ['text', 'json']) === 'json';
   checkCombination(values);
-  const session = openFolder(positionals[0], values);
-  const recordings = values.from ? saved(values.from) : await recorded(session, resolve(positionals[0] ?? '.'), values);
-  if (!recordings) throw new Error('Claude Code was not started.');
-  print(session.askNow((core) => core.payloadReport(recordings, isJson, terminal().color)));
+  const session = openFolder(positionals[0], { agent: ['claude-code'], tokenizer: values.tokenizer });
+  const uses = withTranscripts((source) =>
+    session.askNow((core) => core.payloadUses(values.from || values.quick ? undefined : source)),
+  );
+  const folder = resolve(positionals[0] ?? '.');
+  const recordings = values.from ? saved(values.from) : await recorded(session, folder, uses, values);
+  print(session.askNow((core) => core.payloadReport(recordings, uses, isJson, terminal().color)));
+  if (values.out)
+    save(
+      values.out,
+      session.askNow((core) => core.payloadPlan(recordings, uses, values.user ?? false)),
+    );
   if (!isJson) print(`\n${nextStep(values)}`);
   return 0;
 }
@@ -59,8 +69,8 @@ function checkCombination(values: Flags): void {
   if (values.out && !values.choose) throw new Error('--out writes the settings that --choose names.');
 }
 
-function nextStep({ from, quick, choose, out }: Flags): string {
-  if (out) return `Next: context-diet apply ${out}`;
+function nextStep({ from, quick, choose, out, user }: Flags): string {
+  if (out) return `Nothing was changed. Next: context-diet apply ${out}${user ? ' --user' : ''}`;
   if (choose) return 'Next: add --out plan.json, then "context-diet apply plan.json".';
   if (from || quick) return `To measure which settings shrink it, run this without ${from ? '--from' : '--quick'}.`;
   return 'Next: context-diet payload --choose SETTING,SETTING --out plan.json';
@@ -74,22 +84,21 @@ function saved(file: string): Recordings {
   }
 }
 
-async function recorded(session: Session, folder: string, values: Flags): Promise<Recordings | undefined> {
+async function recorded(session: Session, folder: string, uses: PayloadUses, values: Flags): Promise<Recordings> {
   const program = findClient(values.client);
   const upstream = values.forward ? apiAddress() : undefined;
   const { notice, noProxy } = session.askNow((core) => core.payloadDeparture(program, upstream?.origin, !values.quick));
   process.stderr.write(`${notice}\n`);
-  if (!values.yes && !(await confirm('Start it?'))) return undefined;
+  if (!values.yes && !(await confirm('Start it?'))) throw new Error('Claude Code was not started.');
   const client = { program, folder, noProxy };
   const { request, response, failure, said } = await capture(client, { upstream });
   if (request === undefined)
     throw new Error(`Claude Code sent no request.${said && ` It said: ${JSON.stringify(said)}`}`);
   if (failure) throw new Error(`The request could not be forwarded to ${upstream?.origin}: ${failure}.`);
   // `metadata` identifies the account and the device.
-  if (values.save)
-    writeFileSync(values.save, JSON.stringify({ ...JSON.parse(request), metadata: undefined }), { mode: 0o600 });
+  if (values.save) save(values.save, JSON.stringify({ ...JSON.parse(request), metadata: undefined }));
   const chosen = (values.choose ?? []).flatMap((list) => list.split(',')).map((id) => id.trim());
-  const planned = values.quick ? [] : session.askNow((core) => core.payloadTrials(request, chosen));
+  const planned = values.quick ? [] : session.askNow((core) => core.payloadTrials(request, chosen, uses));
   const trials: (string | undefined)[] = [];
   for (const settings of planned) {
     showProgress(`Recording ${trials.length + 1} of ${planned.length}…`);
