@@ -20,12 +20,12 @@ pub(super) fn check(before: &Project, after: &Project, change: &Change) -> Resul
         if reference.works {
             worked.insert(reference.name)
         } else {
-            failed.insert((reference.name, reference.written))
+            failed.insert((reference.name, reference.file))
         };
     }
     for holder in &holders {
         let is_newly_broken = |reference: &Outgoing| {
-            let was_broken = || failed.contains(&(reference.name.clone(), reference.written.clone()));
+            let was_broken = || failed.contains(&(reference.name.clone(), reference.file.clone()));
             !reference.works && worked.contains(&reference.name) && !was_broken()
         };
         if let Some(broken) = outgoing(after, holder).into_iter().find(is_newly_broken) {
@@ -73,6 +73,8 @@ struct Outgoing {
     /// What stays the same when it is rebased: its anchor or number, else its file's name.
     name: String,
     written: String,
+    /// The file it leads to, where it names one.
+    file: String,
     works: bool,
 }
 
@@ -90,10 +92,15 @@ fn outgoing(project: &Project, holder: &str) -> Vec<Outgoing> {
             _ => references::resolve(project, holder, mention),
         };
         let name = path::name(&file).to_owned();
-        found.push(Outgoing { name, written: written.to_owned(), works: project.files.exists(&file) });
+        found.push(Outgoing {
+            name,
+            written: written.to_owned(),
+            file: file.clone(),
+            works: project.files.exists(&file),
+        });
         if let Some(anchor) = mention.anchor.as_ref().filter(|_| is_document(&file)) {
             let name = format!("#{}", anchor.to_lowercase());
-            found.push(Outgoing { works: has(&file, &name), name, written: written.to_owned() });
+            found.push(Outgoing { works: has(&file, &name), file, name, written: written.to_owned() });
         }
     }
     for (sign, _) in document.text().match_indices('§') {
@@ -103,7 +110,7 @@ fn outgoing(project: &Project, holder: &str) -> Vec<Outgoing> {
         let mut named = document.mentions()[from..].iter().take_while(|mention| mention.range.start < line.end).take(8);
         let works =
             has(holder, &name) || named.any(|mention| has(&references::resolve(project, holder, mention), &name));
-        found.push(Outgoing { written: name.clone(), name, works });
+        found.push(Outgoing { written: name.clone(), file: String::new(), name, works });
     }
     found.extend(labelled_links(&document));
     found
@@ -118,6 +125,7 @@ fn labelled_links(document: &Document) -> impl Iterator<Item = Outgoing> {
         Some(Outgoing {
             name: label.to_lowercase(),
             written: label.to_owned(),
+            file: String::new(),
             works: ends.contains(&(start + 1 + label.len())),
         })
     })
