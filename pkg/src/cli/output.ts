@@ -1,9 +1,8 @@
-import { writeSync } from 'node:fs';
-import { isatty } from 'node:tty';
+import { fstatSync, writeSync } from 'node:fs';
 
 /** How the core should draw text. */
 export function terminal(): { color: boolean; width: number } {
-  if (!isatty(1)) return { color: false, width: 100 };
+  if (!fstatSync(1).isCharacterDevice() || !process.stdout.isTTY) return { color: false, width: 100 };
   return { color: process.stdout.hasColors(), width: process.stdout.columns || 100 };
 }
 

@@ -1,9 +1,10 @@
 //! A subject for "when the task involves …", drawn from headings.
 
-use crate::document::{Document, Section};
+use crate::document::{Document, Section, StatementKind};
 use crate::path;
-use crate::text::Language;
+use crate::text::{Language, is_han, is_kana};
 use pulldown_cmark::{Event, Parser};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_SUBJECTS: usize = 8;
 /// A document is named by its path as well, so fewer will do.
@@ -16,7 +17,7 @@ const GENRES: &str = "guide|guides|guidelines|guideline|documentation|docs|doc|r
 
 const EMPTY: &str = "readme|overview|introduction|intro|summary|contents|table of contents|toc|index|general|about|purpose\
     |background|notes|note|misc|miscellaneous|other|references|reference|resources|see also|links|license|conclusion|examples\
-    |example|important|core|main|project|quick|details|more|rules|steps|usage|never|always|do|don't|do not|how to|how-to|safety\
+    |example|important|core|main|project|quick|details|more|rules|steps|step|phase|part|usage|never|always|do|don't|do not|how to|how-to|safety\
     |概述|概览|概覽|简介|簡介|介绍|介紹|目录|目錄|总结|總結|其他|注意事项|注意事項|示例|範例|参考|參考|背景|目的|步骤|步驟|禁止事项|禁止事項\
     |概要|はじめに|目次|まとめ|その他|例|基本|基本原則|基本方針|手順";
 
@@ -82,7 +83,13 @@ pub fn topic(language: Language, headings: &[&str], document: &Document) -> Opti
         Language::SimplifiedChinese | Language::TraditionalChinese => ("、", "或"),
     };
     let last = subjects.pop()?;
-    Some(if subjects.is_empty() { last } else { [&subjects.join(comma), or, &last].concat() })
+    let others = subjects.join(comma);
+    let gap = |edge: Option<char>| if or == "或" && edge.is_some_and(|c| c.is_ascii()) { " " } else { "" };
+    Some(if others.is_empty() {
+        last
+    } else {
+        [&others, gap(others.chars().last()), or, gap(last.chars().next()), &last].concat()
+    })
 }
 
 fn names(subject: &str, project_name: &str) -> bool {
@@ -95,7 +102,7 @@ fn subject(heading: &str, document: &Document) -> Option<String> {
     for event in Parser::new(&format!("# {}", &heading[..heading.floor_char_boundary(300)].replace('\n', " "))) {
         match event {
             Event::Text(text) => {
-                plain.extend(text.chars().filter(|c| c.is_alphanumeric() || " .:：/&+#'’-–—(（【】・、,".contains(*c)))
+                plain.extend(text.chars().filter(|c| c.is_alphanumeric() || " .:：/&+#'’-–—→(（【】・、,".contains(*c)))
             }
             Event::Code(code) => plain += &format!("`{}`", code.replace(['`', '@'], "")),
             _ => {}
@@ -107,7 +114,10 @@ fn subject(heading: &str, document: &Document) -> Option<String> {
         .iter()
         .fold(vec![plain], |parts, mark| parts.into_iter().flat_map(|part| part.split(mark)).collect());
     parts.sort_by_key(|part| part.ends_with(".md"));
-    let is_empty = |part: &&str| part.is_empty() || EMPTY.split('|').any(|empty| part.eq_ignore_ascii_case(empty));
+    let is_empty = |part: &&str| {
+        let unnumbered = part.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        unnumbered.is_empty() || EMPTY.split('|').any(|empty| unnumbered.eq_ignore_ascii_case(empty))
+    };
     let part =
         parts.into_iter().map(|part| without_genre(part.trim_end_matches(".md"))).find(|part| !is_empty(part))?;
     let words: Vec<String> = part.split_whitespace().map(|word| in_running_case(word, part, document)).collect();
@@ -145,19 +155,41 @@ fn in_running_case(word: &str, heading: &str, document: &Document) -> String {
     let lower = word.to_lowercase();
     let is_shouted = word.len() > 4 && word.bytes().all(|byte| byte.is_ascii_uppercase());
     let is_capitalized = word.len() > 1 && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    if !heading.is_ascii() || !is_shouted && !is_capitalized && word != "A" {
+    if heading.contains(|c| is_han(c) || is_kana(c))
+        || document.language().is_some_and(|own| own != Language::English)
+        || !is_shouted && !is_capitalized && word != "A"
+    {
         return word.to_owned();
     }
-    let text = &document.text()[..document.text().floor_char_boundary(50_000)];
-    let uses_in_a_sentence = |spelling: &str| {
-        let is_in_sentence = |start: usize| {
-            let before = text[..start].strip_suffix(' ').and_then(|before| before.rsplit([' ', '\n']).next());
-            let after = text[start + spelling.len()..].trim_start_matches(' ');
-            before.is_some_and(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
-                && !text[start + spelling.len()..].starts_with(|c: char| c.is_alphanumeric() || "-_/".contains(c))
-                && !after.starts_with(char::is_uppercase)
-        };
-        text.match_indices(spelling).filter(|(start, _)| is_in_sentence(*start)).count()
-    };
-    if uses_in_a_sentence(word) > uses_in_a_sentence(&lower) { word.to_owned() } else { lower }
+    if document.derived(|| Names::of(document)).0.contains(&lower) { word.to_owned() } else { lower }
+}
+
+/// The words that a document's prose capitalizes for their own sake.
+struct Names(FxHashSet<String>);
+
+impl Names {
+    fn of(document: &Document) -> Self {
+        let is_prose = |kind| matches!(kind, StatementKind::Paragraph | StatementKind::Item { .. });
+        // Above zero for a name. A capital that opens a sentence or stands among others is only a hint.
+        let mut evidence: FxHashMap<String, i32> = FxHashMap::default();
+        for statement in document.statements().iter().filter(|statement| is_prose(statement.kind)).take(2000) {
+            let words: Vec<&str> = document[statement.range.clone()].split_whitespace().collect();
+            for (index, written) in words.iter().enumerate() {
+                let word = written.trim_end_matches(['.', ',', ';', ':', ')']);
+                let is_lower = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+                let is_in_sentence = index > 0
+                    && is_lower(&words[index - 1])
+                    && words.get(index + 1).is_none_or(|next| word != *written || is_lower(next));
+                let weight = if is_lower(&word) {
+                    -3
+                } else if is_in_sentence {
+                    3
+                } else {
+                    1
+                };
+                *evidence.entry(word.to_lowercase()).or_insert(-2) += weight;
+            }
+        }
+        Self(evidence.into_iter().filter(|(_, weight)| *weight > 0).map(|(word, _)| word).collect())
+    }
 }
