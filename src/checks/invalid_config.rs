@@ -37,7 +37,7 @@ fn in_config(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let agents = config.agents.iter().filter(|id| !ids().any(|known| known == *id));
     let agents = agents.map(|id| (id, unknown("agent", id, ids())));
     let codes = config.severity.keys().filter_map(|code| Some((code, unknown_code(code)?)));
-    for (name, message) in agents.chain(codes).take(super::MAX_PER_FILE) {
+    for (name, message) in agents.chain(codes).take(super::ENOUGH) {
         let quoted = format!("\"{name}\"");
         let range = document.text().find(&quoted).map_or(0..0, |start| start..start + quoted.len());
         found.push(CHECK.diagnostic(path, range, message));

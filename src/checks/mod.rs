@@ -41,6 +41,8 @@ static GROUPS: &[&[&Check]] = &[
 
 /// More findings of one kind in one file tell the reader nothing new.
 pub const MAX_PER_FILE: usize = 200;
+/// A check may leave a file once it has found this many: one more shows that there are more.
+const ENOUGH: usize = MAX_PER_FILE + 1;
 
 pub struct Check {
     pub code: &'static str,

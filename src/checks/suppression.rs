@@ -15,7 +15,11 @@ pub struct Directive<'a> {
 }
 
 pub fn directives(document: &Document) -> impl Iterator<Item = Directive<'_>> {
-    let comments = if document.text().contains("context-diet") { document.comments() } else { &[] };
+    let comments = if memchr::memmem::find(document.text().as_bytes(), b"context-diet").is_some() {
+        document.comments()
+    } else {
+        &[]
+    };
     comments.iter().filter_map(|range| {
         let inner = document[range.clone()].strip_prefix("<!--")?.trim_end_matches("-->").trim();
         let rest = inner.strip_prefix("context-diet")?.trim_start().strip_prefix([':', '：'])?;

@@ -1,5 +1,5 @@
 use super::stale::cues::Wording;
-use super::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
+use super::{Check, Diagnostic, ENOUGH, Scan, Severity};
 use crate::context::{Context, Load};
 use crate::document::StatementKind;
 use crate::project::Project;
@@ -45,7 +45,7 @@ pub fn pointers(project: &Project, context: &Context, entry: usize) -> Vec<Refer
             // A longer sentence says what the file is about, which serves as well.
             && words.iter().map(|side| side.len()).sum::<usize>() < 36
             && !document[pointer.range.clone()].starts_with('@')
-            && (references::is_bare(document, &pointer.range) || Wording::around(document, &pointer.range).points())
+            && (references::is_bare(document, &pointer.range) || Wording::around(document, &pointer.range).points)
     };
     let wanting = plain.into_iter().filter(|pointer| {
         pointer.anchor.is_none()
@@ -55,5 +55,5 @@ pub fn pointers(project: &Project, context: &Context, entry: usize) -> Vec<Refer
             && only_points(pointer)
             && settled.insert(pointer.target.clone())
     });
-    wanting.take(MAX_PER_FILE).collect()
+    wanting.take(ENOUGH).collect()
 }

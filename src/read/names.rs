@@ -93,6 +93,12 @@ pub fn anchor(document: &Document, piece: &Piece) -> String {
     }
 }
 
+/// The name that `name` is clearly a slip for. It may be asked often, so a huge document is not searched.
+pub fn likeliest(document: &Document, name: &str) -> Option<String> {
+    let nearest = (pieces::of(document).0.len() <= 1_000).then(|| nearest(document, name, 1).pop())?;
+    nearest.filter(|(_, likeness)| *likeness > 0.7).map(|(name, _)| name)
+}
+
 /// Up to `count` of the document's names, the most like `name` first, each with a likeness from 0 to 1.
 pub fn nearest(document: &Document, name: &str, count: usize) -> Vec<(String, f64)> {
     let short = |name: &str| letters(name).chars().take(80).collect::<String>();

@@ -4,6 +4,7 @@ use crate::support::Fixture;
 use context_diet::checks::{self, Check, Severity};
 use context_diet::{agents, tokens};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const OPENING: &str = "<!-- Generated from src/checks/ by `UPDATE_DOCS=1 cargo test --test checks`. -->
 
@@ -47,10 +48,11 @@ fn schema() -> Value {
 #[test]
 fn the_schema_lists_every_check_agent_and_tokenizer() {
     let keys = &schema()["properties"];
-    let mut codes: Vec<_> = checks::all().map(|check| check.code).collect();
-    codes.sort_unstable();
-    assert_eq!(keys["severity"]["propertyNames"]["enum"], json!(codes));
-    assert_eq!(keys["agents"]["items"]["enum"], agents::AGENTS.iter().map(|agent| agent.id).collect::<Value>());
+    let listed = |names: &Value| {
+        names["enum"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_owned()).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(listed(&keys["severity"]["propertyNames"]), checks::all().map(|check| check.code.to_owned()).collect());
+    assert_eq!(listed(&keys["agents"]["items"]), agents::AGENTS.iter().map(|agent| agent.id.to_owned()).collect());
     assert_eq!(keys["tokenizer"]["enum"], json!(tokens::Family::ALL));
 }
 

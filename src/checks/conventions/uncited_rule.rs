@@ -52,7 +52,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                     .any(cites)
                 && !gone.iter().any(|old| strsim::sorensen_dice(old, text) > 0.8)
         });
-        for (_, statement) in new.take(crate::checks::MAX_PER_FILE) {
+        for (_, statement) in new.take(crate::checks::ENOUGH) {
             let ids: Vec<String> = prefixes.iter().map(|prefix| format!("{prefix}N")).collect();
             let message = format!("This rule is new and cites no reason. Add the id behind it: {}.", ids.join(" or "));
             found.push(CHECK.diagnostic(&entry.real, statement.range.clone(), message));

@@ -1,5 +1,5 @@
 use crate::checks::stale::expected;
-use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
+use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
 use crate::document::{Document, Statement, StatementKind};
 use crate::read::names::{self, Names};
 use crate::read::pieces::{self, PieceKind};
@@ -26,19 +26,20 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                 format!("{} is listed here, but has no entry. Add it, or remove this line.", &document[id.clone()]);
             (id, message)
         });
-        let faults = ids.chain(links_without_target(&document)).take(MAX_PER_FILE);
+        let faults = ids.chain(links_without_target(&document)).take(ENOUGH);
         found.extend(faults.map(|(range, message)| CHECK.diagnostic(&real, range, message)));
     }
 }
 
 fn links_without_target(document: &Document) -> impl Iterator<Item = (Range<usize>, String)> {
-    let mentions = if document.text().contains("](#") { document.mentions() } else { &[] };
+    let mentions =
+        if memchr::memmem::find(document.text().as_bytes(), b"](#").is_some() { document.mentions() } else { &[] };
     mentions.iter().filter(|mention| mention.path.is_empty()).filter_map(|link| {
         let anchor =
             link.anchor.as_deref().filter(|it| !["top", "readme"].contains(it) && !expected::is_placeholder(it))?;
         Names::of(document).find(anchor).is_empty().then(|| {
-            let meant = names::nearest(document, anchor, 1).pop().filter(|(_, likeness)| *likeness > 0.7);
-            let advice = meant.map_or(String::new(), |(name, _)| format!(" Did you mean #{}?", excerpt(&name, 80)));
+            let meant = names::likeliest(document, anchor);
+            let advice = meant.map_or(String::new(), |name| format!(" Did you mean #{}?", excerpt(&name, 80)));
             (link.range.clone(), format!("This file has no section #{}.{advice}", excerpt(anchor, 80)))
         })
     })
@@ -46,19 +47,18 @@ fn links_without_target(document: &Document) -> impl Iterator<Item = (Range<usiz
 
 /// A list is a table of contents when most of its ids have entries, or its heading says so and some have.
 fn ids_without_entry(document: &Document) -> Vec<Range<usize>> {
-    let statements = document.statements();
+    let (statements, pieces) = (document.statements(), pieces::of(document));
+    if pieces.0.iter().all(|piece| piece.id.is_empty()) {
+        return Vec::new();
+    }
     let is_listed = |it: &&Statement| matches!(it.kind, StatementKind::Item { .. } | StatementKind::TableRow);
     let listed = statements.iter().filter(is_listed);
     let listed: Vec<_> = listed.filter_map(|it| Some((it, pieces::leading_id(document, it.range.clone())?))).collect();
-    if listed.is_empty() {
-        return Vec::new();
-    }
     let is_contents = |section: usize| {
         let heading = document[document.sections()[section].heading.clone()].to_lowercase();
         let heading = heading.trim_end_matches(|c: char| !c.is_alphanumeric());
         TITLES.iter().any(|title| heading.ends_with(title))
     };
-    let pieces = pieces::of(document);
     let has_contents = listed.iter().any(|(it, _)| is_contents(it.section));
     let entries = pieces.0.iter().filter(|piece| match piece.kind {
         PieceKind::Row(header) => has_contents && !is_contents(statements[header].section),

@@ -1,12 +1,12 @@
 use crate::actions::wording;
 use crate::checks::stale::{expected, suggestion};
-use crate::checks::{Check, Diagnostic, Scan, Severity};
+use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
 use crate::context::{Context, Entry, Failure, Import, Outcome};
 use crate::document::is_document;
 use crate::files::Unavailable;
 use crate::project::Project;
 use crate::{agents, path};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static CHECK: Check = Check {
     code: "broken-import",
@@ -29,9 +29,15 @@ Fix: *Repair the import* adds the missing spaces or corrects the path. *Put it i
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let working = scan.imports().filter(|(.., import)| import.entry().is_some());
     let working: FxHashSet<_> = working.map(|(_, holder, import)| (&*holder.real, import.range.start)).collect();
-    for (context, holder, import) in scan.imports() {
+    let mut counts: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+    for (context, holder, import) in scan.imports().filter(|(.., import)| import.entry().is_none()) {
+        let count = counts.entry((context.agent, &holder.real)).or_default();
+        if *count == ENOUGH {
+            continue;
+        }
         let works_elsewhere = working.contains(&(&*holder.real, import.range.start));
         if let Some((severity, message)) = judge(scan.project, context, holder, import, works_elsewhere) {
+            *count += usize::from(severity != Severity::Info);
             let severity = if works_elsewhere { severity.max(Severity::Warning) } else { severity };
             found.push(CHECK.diagnostic(&holder.real, import.range.clone(), message).at_level(severity));
         }

@@ -1,5 +1,5 @@
 use crate::actions::convert_import;
-use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
+use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
 use crate::context::{Load, Outcome};
 use crate::cost;
 use crate::text::grouped;
@@ -34,7 +34,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
         let mut counts = vec![0; context.entries.len()];
         for import in imports {
             let holder = &context.entries[import.holder];
-            let is_wanted = counts[import.holder] < MAX_PER_FILE;
+            let is_wanted = counts[import.holder] < ENOUGH;
             let Some(eager) = is_wanted.then(|| convert_import::eager(scan.project, context, import)).flatten() else {
                 continue;
             };

@@ -16,14 +16,12 @@ pub struct Call {
     pub name: Range<usize>,
     /// The whole code span, where it is in one.
     pub context: Range<usize>,
-    /// Whether the name could also be a program that a dependency installs.
-    pub may_be_program: bool,
 }
 
 pub struct Calls(pub Vec<Call>);
 
 const SHELLS: [&str; 9] = ["", "sh", "bash", "shell", "zsh", "console", "fish", "powershell", "shell-session"];
-/// Without `run`, a word after `pnpm` or `yarn` is more often a built-in command or a program than a script.
+/// Any other word after `pnpm`, `yarn` or `bun run` may be a built-in command, or a program that a dependency installs.
 const USUAL_SCRIPTS: &str =
     "build test lint dev start format typecheck type-check check clean deploy preview e2e coverage";
 
@@ -74,15 +72,13 @@ fn call_at(document: &Document, start: usize) -> Option<Call> {
         return None;
     }
     let is_usual = |name: &str| name.contains(':') || USUAL_SCRIPTS.split(' ').any(|usual| usual == name);
-    let (runner, name, may_be_program) = match *words.as_slice() {
-        ["npm", "run" | "run-script", name, ..] | ["pnpm", "run", name, ..] => (Runner::Package, name, false),
-        ["yarn" | "bun", "run", name, ..] => (Runner::Package, name, !is_usual(name)),
-        ["npm", name @ "test", ..] if is_code => (Runner::Package, name, false),
+    let (runner, name) = match *words.as_slice() {
+        ["npm", "run" | "run-script", name, ..] | ["pnpm", "run", name, ..] => (Runner::Package, name),
+        ["yarn" | "bun", "run", name, ..] if is_usual(name) => (Runner::Package, name),
+        ["npm", name @ "test", ..] if is_code => (Runner::Package, name),
         ["pnpm", "deploy", ..] | ["yarn", "check", ..] => return None,
-        ["pnpm" | "yarn", name, ..] if is_code && is_usual(name) => (Runner::Package, name, false),
-        ["make", name, ..] if is_code && !["sure", "a", "the", "it", "changes"].contains(&name) => {
-            (Runner::Make, name, false)
-        }
+        ["pnpm" | "yarn", name, ..] if is_code && is_usual(name) => (Runner::Package, name),
+        ["make", name, ..] if is_code && !["sure", "a", "the", "it", "changes"].contains(&name) => (Runner::Make, name),
         _ => return None,
     };
     let name =
@@ -92,7 +88,7 @@ fn call_at(document: &Document, start: usize) -> Option<Call> {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
     let name_start = name.as_ptr().addr() - text.as_ptr().addr();
     let (range, name) = (start..name_start + name.len(), name_start..name_start + name.len());
-    is_plain.then(|| Call { runner, context: span.cloned().unwrap_or(range.clone()), range, name, may_be_program })
+    is_plain.then(|| Call { runner, context: span.cloned().unwrap_or(range.clone()), range, name })
 }
 
 fn is_shell(block: &str) -> bool {

@@ -1,6 +1,7 @@
 //! What the words around a name say about whether the thing exists.
 
 use crate::document::{Document, StatementKind};
+use crate::memo::{self, Memo};
 use crate::references::{has_cue, sentence_around};
 use std::ops::Range;
 
@@ -31,89 +32,76 @@ const EXAMPLE_HEADINGS: &str = "example|examples|output|outputs|changelog|histor
 const POINTING: &str = "see|read|refer|consult|follow|documented|described|explained|\
     见|見|参考|參考|参阅|參閱|参照|參照|阅读|閱讀|読";
 
-/// The words of the sentence on each side of a name, and those that introduce it.
+const POINTING_AFTER: &str = "を参照|を読|を見|を確認|参照|に従";
+
+#[derive(Clone, Copy)]
 pub struct Wording {
-    before: String,
-    after: String,
-    introductions: Vec<String>,
-    heading: String,
+    /// It sends the reader there: "see", 详见, を参照.
+    pub points: bool,
+    pub is_example: bool,
+    /// It is an example, may be absent, is gone, or is named only to be rejected.
+    pub is_hedged: bool,
+    /// Someone is to write it.
+    pub is_to_be_made: bool,
 }
 
 impl Wording {
     pub fn around(document: &Document, name: &Range<usize>) -> Self {
+        thread_local!(static KNOWN: Memo<Wording> = Memo::new(4096));
         let (statements, text) = (document.statements(), document.text());
         let statement = document.statement_at(name.start).map(|index| &statements[index]);
         let sentence = match statement {
             Some(statement) if statement.kind != StatementKind::Code => sentence_around(document, name),
             _ => document.whole_lines(name.clone()),
         };
-        let ending = |range: &Range<usize>| {
-            prose(&text[text.ceil_char_boundary(range.end.saturating_sub(REACH).max(range.start))..range.end])
+        let ending = |range: Range<usize>| {
+            &text[text.ceil_char_boundary(range.end.saturating_sub(REACH).max(range.start))..range.end]
         };
-        let above = statement.into_iter().flat_map(|statement| statement.parent.into_iter().chain(statement.lead_in));
-        let last_sentence = |index: usize| {
-            let end = statements[index].range.end;
-            ending(&sentence_around(document, &(text.floor_char_boundary(end.saturating_sub(1))..end)))
+        let last_sentence = |above: Option<usize>| {
+            let end = above.map(|above| statements[above].range.end);
+            end.map_or("", |end| {
+                ending(sentence_around(document, &(text.floor_char_boundary(end.saturating_sub(1))..end)))
+            })
         };
+        let parts = [
+            ending(sentence.start.min(name.start)..name.start),
+            &text[name.end..text.floor_char_boundary(sentence.end.clamp(name.end, name.end + REACH))],
+            last_sentence(statement.and_then(|statement| statement.parent)),
+            last_sentence(statement.and_then(|statement| statement.lead_in)),
+            ending(document.sections()[document.section_at(name.start)].heading.clone()),
+        ];
+        KNOWN.with(|known| known.get_or(parts.into_iter().fold(0, memo::hash_after), || Self::of(parts.map(prose))))
+    }
+
+    fn of([before, after, parent, lead_in, heading]: [String; 5]) -> Self {
+        let introduction = parent + &lead_in;
+        let says = |cues: &str| has_cue(&before, cues) || has_cue(&after, cues);
+        let last_words = before.split_whitespace().rev().take(3);
+        let points = last_words.filter_map(|word| word.rsplit(['，', '、']).next()).any(|word| has_cue(word, POINTING))
+            || POINTING_AFTER.split('|').any(|verb| after.starts_with(verb));
+        let is_example = has_cue(&before, EXAMPLE)
+            || ["-style", "-like"].iter().any(|suffix| after.starts_with(suffix))
+            || !points
+                && (has_cue(&after, "etc|など|のような")
+                    || has_cue(&introduction, EXAMPLE)
+                    || has_cue(&heading, EXAMPLE_HEADINGS));
+        let is_not_now = || says(NOT_NOW) || [DOUBT, NOT_NOW].iter().any(|cues| has_cue(&introduction, cues));
         Self {
-            before: ending(&(sentence.start.min(name.start)..name.start)),
-            after: prose(&text[name.end..text.floor_char_boundary(sentence.end.clamp(name.end, name.end + REACH))]),
-            introductions: above.map(last_sentence).collect(),
-            heading: ending(&document.sections()[document.section_at(name.start)].heading),
+            points,
+            is_example,
+            is_hedged: is_example || says(DOUBT) || !points && (is_not_now() || is_rejected(&before, &after)),
+            is_to_be_made: !points
+                && (says(CREATION) || before.trim_end().ends_with('→') || has_cue(&introduction, CREATION)),
         }
     }
+}
 
-    fn says(&self, cues: &str) -> bool {
-        has_cue(&self.before, cues) || has_cue(&self.after, cues)
-    }
-
-    fn is_introduced_by(&self, cues: &str) -> bool {
-        self.introductions.iter().any(|above| has_cue(above, cues))
-    }
-
-    /// Whether it sends the reader there: "see", 详见, を参照.
-    pub fn points(&self) -> bool {
-        let last_words: Vec<&str> = self.before.split_whitespace().rev().take(3).collect();
-        let clause = last_words.iter().map(|word| word.rsplit(['，', '、']).next().unwrap_or(word));
-        clause.into_iter().any(|word| has_cue(word, POINTING))
-            || ["を参照", "を読", "を見", "を確認", "参照", "に従"]
-                .iter()
-                .any(|verb| self.after.trim_start().starts_with(verb))
-    }
-
-    pub fn is_example(&self) -> bool {
-        has_cue(&self.before, EXAMPLE)
-            || ["-style", "-like"].iter().any(|suffix| self.after.starts_with(suffix))
-            || !self.points()
-                && (has_cue(&self.after, "etc|など|のような")
-                    || self.is_introduced_by(EXAMPLE)
-                    || has_cue(&self.heading, EXAMPLE_HEADINGS))
-    }
-
-    /// Whether it is an example, may be absent, is gone, or is named only to be rejected.
-    pub fn is_hedged(&self) -> bool {
-        self.is_example()
-            || self.says(DOUBT)
-            || !self.points()
-                && (self.says(NOT_NOW)
-                    || self.is_introduced_by(DOUBT)
-                    || self.is_introduced_by(NOT_NOW)
-                    || self.is_rejected())
-    }
-
-    fn is_rejected(&self) -> bool {
-        let clause = self.before.rsplit([',', ';', '，', '；', '、', '—']).next().unwrap_or("");
-        let next = self.after.split([',', ';', '，', '；', '、', '—']).next().unwrap_or("");
-        // "Never edit x" takes it for granted that x is there.
-        has_cue(clause, REJECTION) && !has_cue(clause, "edit|modify|change|touch|delete|修改|编辑|編輯")
-            || has_cue(next, "ではなく|しない|使わない|作らない|❌|✗")
-    }
-
-    /// Whether someone is to write it.
-    pub fn is_to_be_made(&self) -> bool {
-        !self.points()
-            && (self.says(CREATION) || self.before.trim_end().ends_with(['→', '>']) || self.is_introduced_by(CREATION))
-    }
+fn is_rejected(before: &str, after: &str) -> bool {
+    let marks = [',', ';', '，', '；', '、', '—'];
+    let (before, after) = (before.rsplit(marks).next().unwrap_or(""), after.split(marks).next().unwrap_or(""));
+    // "Never edit x" takes it for granted that x is there.
+    has_cue(before, REJECTION) && !has_cue(before, "edit|modify|change|touch|delete|修改|编辑|編輯")
+        || has_cue(after, "ではなく|しない|使わない|作らない|❌|✗")
 }
 
 /// In lower case, without code spans and paths, whose words are no cues.

@@ -1,8 +1,8 @@
+use super::absence::Absence;
 use super::cues::Wording;
 use super::expected;
-use super::suggestion::{self, Places};
 use crate::actions::wording;
-use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
+use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
 use crate::context::{Entry, Role};
 use crate::document::{Document, Mention, MentionForm};
 use crate::project::Project;
@@ -39,105 +39,100 @@ pub struct Stale {
 }
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
-    let imports = scan.imports().map(|(_, holder, import)| (&*holder.real, import.range.start));
-    let imports: FxHashSet<_> = imports.collect();
-    for entry in scan.files().filter(|entry| is_prose(entry)) {
+    let imports = scan.imports().map(|(_, holder, import)| (&*holder.real, import.range.start + 1));
+    let imports = LazyCell::new(|| imports.collect::<FxHashSet<_>>());
+    for entry in scan.files().filter(|entry| super::is_prose(entry) && may_name_a_path(&entry.document)) {
         let mentions = entry.document.mentions().iter();
-        let mentions =
-            mentions.filter(|mention| !imports.contains(&(&*entry.real, mention.written.start.saturating_sub(1))));
-        let stale = mentions.filter_map(|mention| Some((mention, judge(scan.project, entry, mention)?)));
-        for (mention, stale) in stale.take(MAX_PER_FILE) {
+        let mentions = mentions.filter(|mention| {
+            let is_import = || imports.contains(&(&*entry.real, mention.written.start));
+            !(entry.document[0..mention.written.start].ends_with('@') && is_import())
+        });
+        let suspects = mentions.filter_map(|mention| Some((mention, suspect(scan.project, entry, mention)?)));
+        let stale = suspects
+            .take(super::MAX_SUSPECTS)
+            .filter_map(|(mention, target)| Some((mention, verdict(scan.project, entry, mention, &target)?)));
+        for (mention, stale) in stale.take(ENOUGH) {
             let advice =
                 stale.meant.map_or(" Correct it or remove it.".to_owned(), |it| format!(" Did you mean {it}?"));
-            found.push(
-                CHECK.diagnostic(&entry.real, mention.range.clone(), stale.problem + &advice).at_level(stale.severity),
-            );
+            let diagnostic = CHECK.diagnostic(&entry.real, mention.range.clone(), stale.problem + &advice);
+            found.push(diagnostic.at_level(stale.severity));
         }
     }
 }
 
-/// An imported `package.json` or source file gives no instructions.
-pub(super) fn is_prose(entry: &Entry) -> bool {
-    (entry.role != Role::Import || crate::document::is_document(&entry.real)) && entry.document.is_text()
+/// Far quicker than finding the mentions.
+fn may_name_a_path(document: &Document) -> bool {
+    let body = &document.text().as_bytes()[document.body_start()..];
+    let opens_extension = |dot: usize| body.get(dot + 1).is_some_and(u8::is_ascii_alphabetic);
+    memchr::memchr3_iter(b'/', b']', b'.', body).any(|at| body[at] != b'.' || opens_extension(at))
 }
 
 pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<Stale> {
-    let is_link = mention.form == MentionForm::Link;
-    if mention.path.is_empty()
-        || !is_link && !mention.path.trim_end_matches('/').contains('/') && !mention.names_document()
-    {
+    verdict(project, entry, mention, &suspect(project, entry, mention)?)
+}
+
+/// The target of a mention that is missing, or whose anchor may be.
+fn suspect(project: &Project, entry: &Entry, mention: &Mention) -> Option<String> {
+    let is_place = mention.path.trim_end_matches('/').contains('/') || mention.names_document();
+    let is_checked = !mention.path.is_empty() && (is_place || mention.form == MentionForm::Link);
+    let target = is_checked.then(|| references::resolve(project, &entry.path, mention))?;
+    (mention.anchor.is_some() || !project.files.exists(&target)).then_some(target)
+}
+
+fn verdict(project: &Project, entry: &Entry, mention: &Mention, target: &str) -> Option<Stale> {
+    if project.files.exists(target) {
+        return missing_anchor(project, &entry.document, mention, target);
+    }
+    if is_fragment(&entry.document, mention) || is_template(project, entry) {
         return None;
     }
-    let target = references::resolve(project, &entry.path, mention);
-    if project.files.exists(&target) {
-        return missing_anchor(project, &entry.document, mention, &target);
-    }
-    let severity = certainty(project, entry, mention)?;
-    let moved = path::is_within(&target, &project.root).then(|| suggestion::moved(project, &target)).flatten();
-    let spelled = |moved: Rc<str>| match is_link {
-        true => wording::link_path(&entry.real, &moved),
-        false => wording::pointer_path(project, &entry.real, &moved),
+    let stale = |severity, meant| {
+        let problem = format!("{} does not exist.", excerpt(&mention.path, 160));
+        Stale { severity, range: mention.written.clone(), problem, meant }
     };
-    Some(Stale {
-        severity,
-        range: mention.written.clone(),
-        problem: format!("{} does not exist.", excerpt(&mention.path, 160)),
-        meant: moved.filter(|moved| *moved != entry.real).map(spelled),
-    })
+    let is_own = path::is_within(&entry.path, &project.root);
+    if !is_own || mention.path.starts_with('~') {
+        // A user's own file speaks of whichever project is open, and a project's of whichever user opens it.
+        let says_where = !is_own && mention.path.starts_with("~/") && mention.names_document();
+        let wording = says_where.then(|| Wording::around(&entry.document, &mention.range))?;
+        let is_sure = wording.points && !wording.is_hedged && !expected::is_placeholder(&mention.path);
+        return is_sure.then(|| stale(Severity::Warning, None));
+    }
+    let is_link = mention.form == MentionForm::Link;
+    let written = mention.path.trim_start_matches("./").trim_matches('/');
+    let absence = Absence::of(project, &entry.real, written, target, is_link && !mention.path.starts_with('/'));
+    let absence = (*absence).as_ref()?;
+    let spelled = |moved: &Rc<str>| match is_link {
+        true => wording::link_path(&entry.real, moved),
+        false => wording::pointer_path(project, &entry.real, moved),
+    };
+    let severity = certainty(entry, mention, absence)?;
+    Some(stale(severity, absence.moved.as_ref().filter(|moved| **moved != entry.real).map(spelled)))
 }
 
 /// How sure it is that the author takes a missing path for present.
-fn certainty(project: &Project, entry: &Entry, mention: &Mention) -> Option<Severity> {
-    let written = mention.path.trim_start_matches("./").trim_matches('/');
-    if is_fragment(&entry.document, mention) || expected::is_placeholder(written) {
-        return None;
-    }
+fn certainty(entry: &Entry, mention: &Mention, absence: &Absence) -> Option<Severity> {
+    let Absence { is_file, depth, is_bundled, .. } = *absence;
     let wording = LazyCell::new(|| Wording::around(&entry.document, &mention.range));
-    if !path::is_within(&entry.path, &project.root) {
-        // A user's own file speaks of whichever project is open, unless it says where.
-        let says_where = mention.path.starts_with("~/") && mention.names_document();
-        return (says_where && wording.points() && !wording.is_hedged()).then_some(Severity::Warning);
-    }
-    let is_rooted = mention.path.starts_with('/');
-    if mention.path.starts_with('~') || !path::is_within(&path::join(path::folder(&entry.real), written), &project.root)
-    {
-        return None;
-    }
-    let bases = path::ancestors(path::folder(&entry.real)).chain([&*project.folder]);
-    let bases: Vec<&str> = bases.filter(|base| path::is_within(base, &project.root)).collect();
-    let is_link = mention.form == MentionForm::Link && !is_rooted;
-    let mut readings = bases.iter().map(|base| path::join(base, written));
-    if !is_link && is_found_elsewhere(project, written)
-        || readings.any(|reading| project.files.exists(&reading) || expected::is_absent_by_design(project, &reading))
-    {
-        return None;
-    }
-    let is_file = expected::has_file_extension(written);
-    let depth = bases.iter().map(|base| known_folders(project, base, written)).max().unwrap_or(0);
-    if is_link {
-        let is_page = !is_file && (depth == 0 || is_found_elsewhere(project, written));
-        return (!is_page && !wording.is_example() && !is_template(project, entry)).then_some(Severity::Warning);
-    }
-    let depth = depth.max(if is_file { known_folders_elsewhere(project, written) } else { 0 });
+    let written = mention.path.as_str();
     let severity = match depth {
-        _ if is_template(project, entry) => return None,
-        _ if super::is_portable(entry) => {
-            let is_bundled = entry.role == Role::Skill && is_file && is_bundled(project, entry, written);
-            if !is_bundled && (depth < 2 || !is_file) {
-                return None;
-            }
-            if is_bundled { Severity::Warning } else { Severity::Info }
+        // From the root of a site or of a disk.
+        _ if written.starts_with('/') && (!is_file || depth == 0) => return None,
+        _ if mention.form == MentionForm::Link => {
+            return ((is_file || depth > 0) && !wording.is_example).then_some(Severity::Warning);
         }
-        _ if is_rooted && (!is_file || depth == 0) => return None,
+        _ if entry.role == Role::Skill && is_file && is_bundled => Severity::Warning,
+        2.. if super::is_portable(entry) && is_file => Severity::Info,
+        _ if super::is_portable(entry) => return None,
         0 if written.starts_with("../") => return None,
-        0 if mention.names_document() && (mention.form == MentionForm::At || wording.points()) => Severity::Warning,
+        0 if mention.names_document() && (mention.form == MentionForm::At || wording.points) => Severity::Warning,
         0 if is_file && written.contains('/') && !written.starts_with(char::is_uppercase) => Severity::Info,
         0 => return None,
         // Git drops a folder with its last file, so one near the top may only be empty for now.
-        _ if is_file || depth > 1 && mention.path.ends_with('/') => Severity::Warning,
+        _ if is_file || depth > 1 && written.ends_with('/') => Severity::Warning,
         _ => Severity::Info,
     };
-    (!wording.is_hedged() && !wording.is_to_be_made()).then_some(severity)
+    (!wording.is_hedged && !wording.is_to_be_made).then_some(severity)
 }
 
 /// Whether it is only the part of a path that follows or precedes a variable: `{root}/docs/a.md`.
@@ -151,37 +146,6 @@ fn is_fragment(document: &Document, mention: &Mention) -> bool {
 fn is_template(project: &Project, entry: &Entry) -> bool {
     let folders = path::below(path::folder(&entry.real), &project.folder).unwrap_or("");
     folders.split('/').any(|name| ["template", "templates", "fixtures", "__fixtures__", "testdata"].contains(&name))
-}
-
-/// Whether a skill names one of its own files.
-fn is_bundled(project: &Project, entry: &Entry, written: &str) -> bool {
-    let is_known = |base: &str| known_folders(project, base, written) > 0;
-    is_known(path::folder(&entry.real)) && !is_known(&project.root) || written.starts_with("references/")
-}
-
-/// How many of a path's folders are there below `base`. They show that it speaks of this project.
-fn known_folders(project: &Project, base: &str, written: &str) -> usize {
-    let folders = written.match_indices('/').map(|(slash, _)| &written[..slash]).filter(|it| !it.ends_with(".."));
-    folders.take_while(|folder| project.files.is_folder(&path::join(base, folder))).count()
-}
-
-/// The same below any folder, as in a monorepo whose root file speaks of its main package.
-fn known_folders_elsewhere(project: &Project, written: &str) -> usize {
-    let folder = written.rsplit_once('/').map_or("", |(folder, _)| folder);
-    if folder.contains('/') && is_found_elsewhere(project, folder) { folder.split('/').count() } else { 0 }
-}
-
-/// People write a path from whichever folder they have in mind, and a module without its extension.
-fn is_found_elsewhere(project: &Project, written: &str) -> bool {
-    let (places, tail) = (Places::of(project), format!("/{}", written.trim_start_matches("../")));
-    let endings: &[&str] = match path::extension(written) {
-        Some(_) if expected::has_file_extension(written) => &[""],
-        _ => &["", ".md", ".ts", ".tsx", ".js", ".py", ".rs", ".go", ".rb", ".vue"],
-    };
-    endings
-        .iter()
-        .map(|ending| format!("{tail}{ending}"))
-        .any(|tail| places.named(path::name(&tail)).iter().any(|place| place.ends_with(&tail)))
 }
 
 fn missing_anchor(project: &Project, holder: &Document, mention: &Mention, target: &str) -> Option<Stale> {
@@ -205,7 +169,7 @@ fn missing_anchor(project: &Project, holder: &Document, mention: &Mention, targe
     if !Names::of(&document).find(anchor).is_empty() || opens_heading() {
         return None;
     }
-    let meant = names::nearest(&document, anchor, 1).pop().filter(|(_, likeness)| *likeness > 0.7);
+    let meant = names::likeliest(&document, anchor);
     let rest = &holder.text()[mention.written.end..];
     let length = rest.find(|c: char| c.is_whitespace() || ")>`".contains(c)).unwrap_or(rest.len());
     let length = if mention.form == MentionForm::Link { length } else { 1 + anchor.len() };
@@ -213,8 +177,6 @@ fn missing_anchor(project: &Project, holder: &Document, mention: &Mention, targe
         severity: Severity::Warning,
         range: mention.written.end..mention.written.end + length,
         problem: format!("{} has no section #{}.", excerpt(&mention.path, 160), excerpt(anchor, 80)),
-        meant: meant
-            .filter(|_| rest.starts_with('#') && project.is_committed(target))
-            .map(|(name, _)| format!("#{name}")),
+        meant: meant.filter(|_| rest.starts_with('#') && project.is_committed(target)).map(|name| format!("#{name}")),
     })
 }

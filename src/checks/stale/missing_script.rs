@@ -2,7 +2,7 @@ use super::commands::{self, Runner};
 use super::cues::Wording;
 use super::expected;
 use super::manifests::Defined;
-use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
+use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
 use crate::path;
 
 pub static CHECK: Check = Check {
@@ -20,19 +20,18 @@ a skill, command or sub-agent, which may be written for any project, it is only 
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let project = scan.project;
-    for entry in scan.files().filter(|it| path::is_within(&it.path, &project.root) && super::missing_path::is_prose(it))
-    {
+    for entry in scan.files().filter(|it| path::is_within(&it.path, &project.root) && super::is_prose(it)) {
         let document = &entry.document;
         let calls = document.derived(|| commands::find(document));
-        let missing = calls.0.iter().filter(|call| {
+        let undefined =
+            calls.0.iter().filter(|call| Defined::of(project, call.runner).lacks(&document[call.name.clone()]));
+        let missing = undefined.take(super::MAX_SUSPECTS).filter(|call| {
             let name = &document[call.name.clone()];
-            !call.may_be_program
-                && Defined::of(project, call.runner).lacks(name)
-                && !expected::is_placeholder(name)
+            !expected::is_placeholder(name)
                 && !["script", "target", "command", "task"].contains(&name)
-                && !Wording::around(document, &call.context).is_hedged()
+                && !Wording::around(document, &call.context).is_hedged
         });
-        for call in missing.take(MAX_PER_FILE) {
+        for call in missing.take(ENOUGH) {
             let (name, defined) = (&document[call.name.clone()], Defined::of(project, call.runner));
             let place = match call.runner {
                 Runner::Package => "no package.json has the script",

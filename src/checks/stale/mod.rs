@@ -1,5 +1,6 @@
 //! Names of files, sections and scripts that are no longer there.
 
+mod absence;
 mod commands;
 pub mod cues;
 pub mod expected;
@@ -16,8 +17,16 @@ use std::rc::Rc;
 
 pub static CHECKS: &[&Check] = &[&missing_path::CHECK, &missing_script::CHECK];
 
+/// Each missing name costs some searching and reading, so this many are looked at in one file.
+const MAX_SUSPECTS: usize = 2_000;
+
 fn tree(project: &Project) -> Rc<Tree> {
     project.files.tree(&project.root)
+}
+
+/// An imported `package.json` or source file gives no instructions.
+fn is_prose(entry: &Entry) -> bool {
+    entry.role != Role::Import || crate::document::is_document(&entry.real)
 }
 
 /// Skills, commands and sub-agents are often written for any project, so what they name need not be in this one.
