@@ -75,6 +75,14 @@ fn another_family_is_named() {
 }
 
 #[test]
+fn tiny_files_do_not_elect_another_family() {
+    let text = "Prefer small functions. Prefer small functions.";
+    let input = format!("Memory files\n└ CLAUDE.md: {} tokens", count(Family::Claude3, text) + 7);
+    let calibration = Calibration::new(&Fixture::new(&format!("//- CLAUDE.md\n{text}")).project(), &input).unwrap();
+    assert_eq!((calibration.fits, calibration.factor), (None, None));
+}
+
+#[test]
 fn a_proxys_overhead_is_not_taken_for_a_new_tokenizer() {
     let calibration = calibrate(&markdown(figures(Family::Claude48).map(|tokens| tokens + 310)));
     assert_eq!((calibration.fits, calibration.factor), (Some(Family::Claude48), None));

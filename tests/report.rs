@@ -104,8 +104,7 @@ fn notes_name_broken_settings_lost_text_and_retired_files() {
     );
     assert_has(&text(&format!("//- AGENTS.md\n{}", "Keep it short.\n".repeat(3000))), "AGENTS.md:2185  Never sent: ");
     let retired = text("//- SOUL.md\nBe kind.\n//- TOOLS.md\nUse the camera.\n");
-    assert_has(&retired, "TOOLS.md  OpenClaw doesn't load it");
-    assert_has(&retired, "It holds ");
+    assert_has(&retired, "TOOLS.md  5 tokens, retired");
     assert!(!text("//- CLAUDE.md\nHi.\n").contains("Notes"));
 }
 

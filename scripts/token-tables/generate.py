@@ -31,9 +31,10 @@ def vocabulary(groups: dict[str, dict]) -> set[bytes]:
     pieces = {spelled(piece) for name, group in groups.items() if name != "bytes_fallback" for piece in group}
     pieces |= {bytes.fromhex(prefix) for prefix in groups["bytes_fallback"]}
     pieces |= {spelled(piece) + MARKERS["eow"] for piece in groups["contractions"]}
-    # The counter tiles words and whitespace apart from their neighbours, which is exact only under these conditions.
+    # The counter tiles words and whitespace apart from their neighbours, and relies on these facts.
     for piece in pieces:
         assert re.fullmatch(b"[\3\4]?\1?[^\1-\4]*\2?", piece), piece
+        assert len(piece) <= 128, piece
         assert not re.search(b"[ \t\n]", piece) or piece.isspace(), piece
     return pieces
 

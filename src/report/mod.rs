@@ -237,7 +237,7 @@ impl SkippedReport {
 
 fn retired_tokens(project: &Project, context: &Context, skipped: &Skipped) -> Option<usize> {
     let document = (skipped.cause == SkipCause::Retired).then(|| project.files.read(&skipped.path))?.ok()?;
-    Some(cost::fragment_tokens(project, context, document.text()))
+    Some(cost::text_tokens(project, context.family, document.text()))
 }
 
 /// For a folder in which no agent is in use.

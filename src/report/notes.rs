@@ -36,9 +36,10 @@ pub(super) fn find(project: &Project, context: &Context) -> Vec<Note> {
     for skipped in &context.skipped {
         // The other causes are the user's own choice, or lose nothing.
         if let SkipCause::Unreadable | SkipCause::Cap | SkipCause::Malformed | SkipCause::Retired = skipped.cause {
-            let size = super::retired_tokens(project, context, skipped)
-                .map(|tokens| format!(" It holds {}.", cost::figure(project, context, tokens)));
-            let message = format!("{agent} doesn't load it: {}.{}", skipped.reason, size.unwrap_or_default());
+            let message = match super::retired_tokens(project, context, skipped) {
+                Some(tokens) => format!("{}, {}.", cost::figure(project, context, tokens), skipped.reason),
+                None => format!("{agent} doesn't load it: {}.", skipped.reason),
+            };
             notes.push(note(&skipped.path, None, message));
         }
     }

@@ -3,6 +3,9 @@
 use crate::text::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// A wider cell pushes along the rest of its own row, so that one long path doesn't stretch every row.
+const WIDEST_COLUMN: usize = 60;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ink {
     Plain = 0,
@@ -31,12 +34,19 @@ pub enum Column {
 /// One indented line for each row.
 pub fn table(columns: &[Column], rows: &[Vec<String>], color: bool) -> String {
     let width = |cell: &String| printable(cell).width();
-    let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
+    let widest = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(width)
+            .filter(|width| *width <= WIDEST_COLUMN)
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..columns.len()).map(widest).collect();
     let mut out = String::new();
     for row in rows {
         for ((cell, column), widest) in row.iter().zip(columns).zip(&widths) {
-            let padding = " ".repeat(widest - width(cell));
+            let padding = " ".repeat(widest.saturating_sub(width(cell)));
             out += &match column {
                 _ if cell.is_empty() => format!("  {padding}"),
                 Column::Left(ink) => format!("  {}{padding}", ink.paint(cell, color)),

@@ -45,7 +45,7 @@ pub fn text(project: &Project, style: &ReportStyle, now: u64) -> String {
     }
     page.notes(&report);
     if !loaded.is_empty() {
-        page.next_steps(&loaded);
+        page.next_steps(project, &loaded);
     }
     page.out.trim_end().to_owned() + "\n"
 }
@@ -157,10 +157,13 @@ impl Page<'_> {
     }
 
     fn not_resident(&mut self, agent: &AgentReport) {
+        let is_retired =
+            |path: &str| agent.skipped.iter().any(|skipped| skipped.tokens.is_some() && skipped.path == path);
         for (load, title) in
             [(Load::OnPath, "Loaded once a matching file is touched"), (Load::OnDemand, "Loaded on demand")]
         {
-            let rows = agent.files_loaded(load).map(|file| (file.tokens, file.path.clone(), file.reason.clone()));
+            let files = agent.files_loaded(load).filter(|file| !is_retired(&file.path));
+            let rows = files.map(|file| (file.tokens, file.path.clone(), file.reason.clone()));
             self.listed(title, agent, rows.collect());
         }
         let skipped: Vec<_> = agent.skipped.iter().map(|file| vec![file.path.clone(), file.reason.clone()]).collect();
@@ -216,10 +219,11 @@ impl Page<'_> {
         }
     }
 
-    fn next_steps(&mut self, agents: &[&AgentReport]) {
-        let folder = shell_argument(&self.style.folder);
+    fn next_steps(&mut self, project: &Project, agents: &[&AgentReport]) {
+        let chosen = project.choices.agents.iter().map(|agent| format!(" --agent {}", agent.id));
+        let arguments = shell_argument(&self.style.folder) + &chosen.collect::<String>();
         let step = |command: &str, flags: &str, purpose: &str| {
-            vec![format!("context-diet {command}{folder}{flags}"), purpose.to_owned()]
+            vec![format!("context-diet {command}{arguments}{flags}"), purpose.to_owned()]
         };
         let always = |scope| -> usize {
             agents[0].files_loaded(Load::Always).filter(|file| file.scope == scope).map(|file| file.tokens).sum()

@@ -2,13 +2,15 @@
 
 use super::notes;
 use crate::agents::{AGENTS, Agent};
-use crate::context::{Context, Entry, Import, Load, Outcome, Reach, Trigger};
+use crate::context::{Context, Entry, Import, Load, Outcome, Reach, SkipCause, Trigger};
 use crate::project::Project;
 use crate::references::{self, ReferenceKind};
-use crate::text::printable;
+use crate::text::{grouped, printable};
 use crate::{cost, path};
 use serde::Serialize;
 use tsify::Tsify;
+
+const MOST_REASONS: usize = 20;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Explanation {
@@ -52,7 +54,9 @@ impl Explanation {
         let mut out = format!("{}\n", printable(&self.path));
         for agent in &self.agents {
             out += &format!("\n{}{}\n", agent.name, if agent.in_use { "" } else { " (not in use here)" });
-            out.extend(agent.reasons.iter().map(|reason| format!("  {}\n", printable(reason))));
+            let (shown, rest) = agent.reasons.split_at(agent.reasons.len().min(MOST_REASONS));
+            out.extend(shown.iter().map(|reason| format!("  {}\n", printable(reason))));
+            out.extend((!rest.is_empty()).then(|| format!("  {} more in --format json.\n", grouped(rest.len()))));
         }
         if self.agents.is_empty() { out + "\nNo agent is in use here, and none would load it.\n" } else { out }
     }
@@ -63,7 +67,9 @@ impl AgentExplanation {
         let context = &*project.context(agent, Reach::Tree);
         let real = project.files.real(file);
         let is_it = |path: &str| project.files.real(path) == real;
-        let entries = || context.entries_for(&real).map(|index| &context.entries[index]);
+        let is_retired =
+            context.skipped.iter().any(|skipped| skipped.cause == SkipCause::Retired && is_it(&skipped.path));
+        let entries = || context.entries_for(&real).map(|index| &context.entries[index]).filter(|_| !is_retired);
         let mut load = entries().map(|entry| entry.load).min();
         let mut reasons = Vec::new();
         for entry in entries() {

@@ -31,7 +31,10 @@ impl Sample {
 
 /// A family, and what is added to every file, that together explain most of the tokens. `current` wins a tie.
 pub(super) fn best(samples: &[Sample], current: Family) -> Option<(Family, usize)> {
-    let families = || std::iter::once(current).filter(|family| CANDIDATES.contains(family)).chain(CANDIDATES);
+    // Among a few tiny files, some family is likely to fit by chance.
+    let is_telling = samples.iter().any(|sample| sample.observed >= ENOUGH_TOKENS);
+    let others = || CANDIDATES.into_iter().filter(move |_| is_telling);
+    let families = || std::iter::once(current).filter(|family| CANDIDATES.contains(family)).chain(others());
     let weight = |sample: &Sample| sample.observed as u64;
     let explained = |family| samples.iter().filter(|sample| sample.fits(family, 0)).map(weight).sum::<u64>();
     let closest = families().min_by_key(|family| std::cmp::Reverse(explained(*family)))?;

@@ -11,9 +11,32 @@ pub(super) static CLAUDE_47: Vocabulary = Vocabulary(include_bytes!("../tables/c
 const ENDS_PIECE: u32 = 1 << 8;
 const BASE_SHIFT: u32 = 9;
 
+const LONGEST_PIECE: usize = 128;
+/// The best tiling of a run of one byte has fewer short pieces than its longest piece has bytes, or some of them could
+/// be traded for that piece. So past this length, a run only gains more of its longest piece.
+const LONG_RUN: usize = LONGEST_PIECE * (LONGEST_PIECE + 2);
+
 impl Vocabulary {
-    /// A shortest path, in which any single byte is a piece too. `fewest` is scratch space.
+    /// `fewest` is scratch space.
     pub fn tile(self, bytes: &[u8], fewest: &mut Vec<u32>) -> u32 {
+        if bytes.len() <= LONG_RUN {
+            return self.shortest_path(bytes, fewest);
+        }
+        let (mut shortened, mut pieces_left_out) = (Vec::new(), 0);
+        for mut run in bytes.chunk_by(|a, b| a == b) {
+            if let Some(excess) = run.len().checked_sub(LONG_RUN) {
+                let longest = (2..=LONGEST_PIECE).rfind(|&length| self.shortest_path(&run[..length], fewest) == 1);
+                let longest = longest.unwrap_or(1);
+                pieces_left_out += (excess / longest) as u32;
+                run = &run[..LONG_RUN + excess % longest];
+            }
+            shortened.extend(run);
+        }
+        self.shortest_path(&shortened, fewest) + pieces_left_out
+    }
+
+    /// Any single byte is a piece too.
+    fn shortest_path(self, bytes: &[u8], fewest: &mut Vec<u32>) -> u32 {
         let root = u32::from_le_bytes(self.0[0]);
         // `fewest[i]` tiles the bytes up to and including `i`.
         fewest.clear();
