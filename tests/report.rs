@@ -78,7 +78,7 @@ fn the_data_adds_up_and_covers_files_that_load_later() {
     let sections = agent.files[0].sections.iter();
     let sections: Vec<_> = sections.map(|s| (&*s.heading, s.line, s.imported_tokens > 0, s.protected_rules)).collect();
     assert_eq!(sections, [("", 1, false, 0), ("Git", 2, true, 1)]);
-    assert_has(&block(&text_at(&fixture, true, 0), "Loaded once a matching file")[0], "web/CLAUDE.md");
+    assert_has(block(&text_at(&fixture, true, 0), "Loaded once a matching file")[0], "web/CLAUDE.md");
 }
 
 #[test]
@@ -104,8 +104,16 @@ fn notes_name_broken_settings_lost_text_and_retired_files() {
     );
     assert_has(&text(&format!("//- AGENTS.md\n{}", "Keep it short.\n".repeat(3000))), "AGENTS.md:2185  Never sent: ");
     let retired = text("//- SOUL.md\nBe kind.\n//- TOOLS.md\nUse the camera.\n");
-    assert_has(&retired, "TOOLS.md  5 tokens, retired");
+    assert_has(&retired, "TOOLS.md  6 tokens, retired");
     assert!(!text("//- CLAUDE.md\nHi.\n").contains("Notes"));
+}
+
+#[test]
+fn a_file_that_fails_to_import_is_named_once_and_a_stray_at_sign_is_not() {
+    let text = text("//- CLAUDE.md\nAsk @alice about @types.\n@a.mdc\n@a.mdc\n//- a.mdc\nA.\n//- types/\n");
+    let notes = block(&text, "Notes");
+    assert_eq!(notes.len(), 1, "{text}");
+    assert_has(notes[0], "CLAUDE.md:2  Claude Code doesn't import a.mdc: ");
 }
 
 #[test]

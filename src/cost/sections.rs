@@ -45,15 +45,16 @@ pub fn section_tokens(project: &Project, context: &Context, entry: &Entry) -> Ve
 pub struct Breakdown<'a> {
     project: &'a Project,
     context: &'a Context,
-    /// The imports that loaded something, sorted by holder.
-    imports: Vec<&'a Import>,
+    /// For each entry, its imports that loaded something.
+    imports: Vec<Vec<&'a Import>>,
 }
 
 impl<'a> Breakdown<'a> {
     pub fn new(project: &'a Project, context: &'a Context) -> Self {
-        let has_loaded = |import: &&Import| matches!(import.outcome, Outcome::Loaded(_));
-        let mut imports: Vec<&Import> = context.imports.iter().filter(has_loaded).collect();
-        imports.sort_unstable_by_key(|import| import.holder);
+        let mut imports = vec![Vec::new(); context.entries.len()];
+        for import in context.imports.iter().filter(|import| matches!(import.outcome, Outcome::Loaded(_))) {
+            imports[import.holder].push(import);
+        }
         Self { project, context, imports }
     }
 
@@ -65,7 +66,7 @@ impl<'a> Breakdown<'a> {
         while let Some(import) = pending.pop() {
             if let Outcome::Loaded(entry) = import.outcome {
                 total += wrapped_tokens(self.project, self.context, &self.context.entries[entry]);
-                pending.extend(self.held_by(entry));
+                pending.extend(&self.imports[entry]);
             }
         }
         total
@@ -76,7 +77,7 @@ impl<'a> Breakdown<'a> {
         let document = &self.context.entries[entry].document;
         let own = section_tokens(self.project, self.context, &self.context.entries[entry]);
         let mut costs: Vec<_> = own.into_iter().map(|own| SectionCost { own, ..SectionCost::default() }).collect();
-        for import in self.held_by(entry) {
+        for import in &self.imports[entry] {
             costs[document.section_at(import.range.start)].imported += self.import(import);
         }
         for (index, section) in document.sections().iter().enumerate().rev() {
@@ -90,10 +91,5 @@ impl<'a> Breakdown<'a> {
             }
         }
         costs
-    }
-
-    fn held_by(&self, entry: usize) -> &[&'a Import] {
-        let start = self.imports.partition_point(|import| import.holder < entry);
-        &self.imports[start..self.imports.partition_point(|import| import.holder <= entry)]
     }
 }

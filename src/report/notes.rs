@@ -1,8 +1,9 @@
 //! What a reader of the figures should know: settings that don't parse, and text that never arrives.
 
-use crate::context::{Context, Entry, SkipCause};
-use crate::cost;
+use crate::context::{Context, Entry, Failure, Import, Outcome, SkipCause};
 use crate::project::Project;
+use crate::{cost, path};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -33,6 +34,16 @@ pub(super) fn find(project: &Project, context: &Context) -> Vec<Note> {
         }
         notes.extend(loss(project, context, entry).map(|(line, message)| note(&entry.path, Some(line), message)));
     }
+    let mut accounted_for: FxHashSet<_> = context.resident().map(|entry| entry.real.clone()).collect();
+    for import in context.imports.iter().filter(|import| context.entries[import.holder].load.is_resident()) {
+        if let Some(cause) = missed_file(project, import)
+            && accounted_for.insert(project.files.real(&import.target))
+        {
+            let holder = &context.entries[import.holder];
+            let message = format!("{agent} doesn't import {}: {cause}.", project.display(&import.target));
+            notes.push(note(&holder.path, Some(holder.document.line(import.range.start)), message));
+        }
+    }
     for skipped in &context.skipped {
         // The other causes are the user's own choice, or lose nothing.
         if let SkipCause::Unreadable | SkipCause::Cap | SkipCause::Malformed | SkipCause::Retired = skipped.cause {
@@ -44,6 +55,17 @@ pub(super) fn find(project: &Project, context: &Context) -> Vec<Note> {
         }
     }
     notes
+}
+
+/// Why a file that is there, and plainly imported, is missing from the figures. `check` judges the less plain cases.
+fn missed_file<'a>(project: &Project, import: &'a Import) -> Option<&'a str> {
+    let Outcome::Failed(failure, cause) = &import.outcome else { return None };
+    let is_missed = match failure {
+        Failure::Unreadable => true,
+        Failure::Extension | Failure::TooDeep | Failure::Outside => path::is_within(&import.target, &project.root),
+        _ => false,
+    };
+    (is_missed && project.files.is_file(&import.target)).then_some(cause)
 }
 
 /// Where an entry first loses text, and how much it loses in all.

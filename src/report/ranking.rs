@@ -3,7 +3,6 @@
 use super::{AgentReport, FileReport, SectionReport};
 use crate::context::{Load, Role};
 use crate::text::counted;
-use std::cmp::Reverse;
 
 pub(super) struct Topic<'a> {
     pub file: &'a FileReport,
@@ -50,8 +49,15 @@ pub(super) fn topics(agent: &AgentReport) -> Vec<Topic<'_>> {
         }
     }
     topics.retain(|topic| topic.tokens > 0);
-    topics.sort_by_key(|topic| Reverse(topic.tokens));
-    topics
+    costliest_first(topics, |topic| topic.tokens)
+}
+
+/// Ties keep their order. Only pairs of numbers are sorted, so all callers share one copy of the sorting code.
+pub(super) fn costliest_first<T>(items: Vec<T>, tokens: impl Fn(&T) -> usize) -> Vec<T> {
+    let mut order: Vec<(usize, usize)> = items.iter().map(|item| usize::MAX - tokens(item)).zip(0..).collect();
+    order.sort_unstable();
+    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|(_, index)| items[index].take()).collect()
 }
 
 /// The listed files of one role, such as all skills.

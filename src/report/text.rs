@@ -1,6 +1,6 @@
 //! The report for a terminal.
 
-use super::ranking::{self, Topic};
+use super::ranking::{self, Topic, costliest_first};
 use super::table::Column::{Left, Right};
 use super::table::{Column, Ink, bar, fitted, table};
 use super::{AgentReport, Detail, FileReport, LastDiet, Report};
@@ -9,7 +9,6 @@ use crate::project::Project;
 use crate::text::{counted, printable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use std::cmp::Reverse;
 use tsify::Tsify;
 
 const ROWS: usize = 12;
@@ -73,17 +72,21 @@ impl Page<'_> {
     }
 
     fn side_by_side(&mut self, agents: &[&AgentReport]) {
-        let mut by_label: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut lines: Vec<(String, Vec<usize>)> = Vec::new();
+        let mut by_label: FxHashMap<String, usize> = FxHashMap::default();
         for (column, agent) in agents.iter().enumerate() {
             let files = agent.files_loaded(Load::Always).map(|file| (file.path.clone(), file.tokens));
             let listings =
                 ranking::listings(agent).into_iter().map(|list| (format!("{}s listed", list.noun), list.tokens));
             for (label, tokens) in files.chain(listings).chain([("wrappers".to_owned(), agent.wrapper_tokens)]) {
-                by_label.entry(label).or_insert_with(|| vec![0; agents.len()])[column] += tokens;
+                let line = *by_label.entry(label.clone()).or_insert(lines.len());
+                if line == lines.len() {
+                    lines.push((label, vec![0; agents.len()]));
+                }
+                lines[line].1[column] += tokens;
             }
         }
-        let mut lines: Vec<(String, Vec<usize>)> = by_label.into_iter().collect();
-        lines.sort_by_cached_key(|(label, tokens)| (Reverse(tokens.iter().copied().max()), label.clone()));
+        lines = costliest_first(lines, |(_, tokens)| tokens.iter().copied().max().unwrap_or(0));
         let rest = lines.split_off(self.shown(lines.len()));
         if !rest.is_empty() {
             let sums = (0..agents.len()).map(|column| rest.iter().map(|(_, tokens)| tokens[column]).sum());
@@ -130,7 +133,7 @@ impl Page<'_> {
         }
         rows.push((agent.wrapper_tokens, "wrappers".to_owned(), "what the agent adds around your text".to_owned()));
         rows.retain(|(tokens, ..)| *tokens > 0);
-        rows.sort_by_key(|(tokens, ..)| Reverse(*tokens));
+        rows = costliest_first(rows, |(tokens, ..)| *tokens);
         let (total, family) = (agent.figure(agent.resident_tokens), agent.counted_by());
         self.ranked(&format!("{}: {total} tokens in every session ({family})", agent.name), agent, rows);
 
@@ -189,7 +192,7 @@ impl Page<'_> {
 
     /// Costs outside the resident total.
     fn listed(&mut self, title: &str, agent: &AgentReport, mut rows: Vec<Row>) {
-        rows.sort_by_key(|(tokens, ..)| Reverse(*tokens));
+        rows = costliest_first(rows, |(tokens, ..)| *tokens);
         let cells = |(tokens, label, remark): Row| vec![agent.figure(tokens), label, remark];
         let rows: Vec<_> = self.shortened(rows).into_iter().map(cells).collect();
         self.block(title, &[Right(Ink::Plain), Left(Ink::Plain), Left(Ink::Dim)], &rows);

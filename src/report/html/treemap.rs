@@ -3,10 +3,9 @@
 use super::layout::squarify;
 use super::{escaped, source_attributes};
 use crate::context::{Load, Role, Scope};
-use crate::report::ranking::{self, split_subtree};
+use crate::report::ranking::{self, costliest_first, split_subtree};
 use crate::report::{AgentReport, FileReport, SectionReport};
 use crate::text::{counted, excerpt, grouped};
-use std::cmp::Reverse;
 
 /// The map's size in pixels on a wide screen. It only guides the layout: boxes are placed in percent.
 const SIZE: (f64, f64) = (1200.0, 640.0);
@@ -113,7 +112,7 @@ fn section_nodes<'a>(file: &'a FileReport, mut sections: &'a [SectionReport]) ->
 
 fn draw(agent: &AgentReport, mut nodes: Vec<Node>, (width, height): (f64, f64), out: &mut String) {
     nodes.retain(|node| node.tokens > 0);
-    nodes.sort_by_key(|node| Reverse(node.tokens));
+    nodes = costliest_first(nodes, |node| node.tokens);
     let smallest = SMALLEST_AREA / (width * height) * nodes.iter().map(|node| node.tokens).sum::<usize>() as f64;
     let visible = nodes.partition_point(|node| node.tokens as f64 >= smallest);
     if nodes.len() > visible + 1 {
@@ -124,7 +123,7 @@ fn draw(agent: &AgentReport, mut nodes: Vec<Node>, (width, height): (f64, f64), 
             protected_rules: rest.iter().map(|node| node.protected_rules).sum(),
             ..Node::default()
         });
-        nodes.sort_by_key(|node| Reverse(node.tokens));
+        nodes = costliest_first(nodes, |node| node.tokens);
     }
     let weights: Vec<f64> = nodes.iter().map(|node| node.tokens as f64).collect();
     for (node, tile) in nodes.into_iter().zip(squarify(&weights, width, height)) {
