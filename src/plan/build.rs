@@ -5,9 +5,11 @@ use crate::actions::diet::destination::Names;
 use crate::actions::diet::{self, Cut, Source, demote};
 use crate::actions::{Arguments, Place, convert_import};
 use crate::change::{Change, Consent, Refusal};
+use crate::context::Role;
 use crate::duplicates::{self, Removal};
 use crate::project::Project;
 use crate::references::{self, ReferenceKind};
+use crate::usage::memory;
 use crate::{path, text};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -41,11 +43,15 @@ pub fn bundles(project: &Project, steps: &[Step], consent: &Consent) -> Vec<Bund
         }
     }
     let bundle = |mut members: Vec<usize>| {
-        members.sort_by_key(|index| (&steps[*index].path, steps[*index].line));
+        sort_by_place(&mut members, steps);
         let own: Vec<&Step> = members.iter().map(|index| &steps[*index]).collect();
         Bundle { change: change(project, &own, &sources, &mut names), steps: members }
     };
     members.into_iter().map(bundle).collect()
+}
+
+pub fn sort_by_place(indexes: &mut [usize], steps: &[Step]) {
+    indexes.sort_unstable_by_key(|index| (&steps[*index].path, steps[*index].line, *index));
 }
 
 pub fn merged<'a>(changes: impl Iterator<Item = &'a Change>) -> Change {
@@ -111,6 +117,10 @@ fn change(project: &Project, steps: &[&Step], sources: &Sources, names: &mut Nam
                 let source = source_of(step)?;
                 let mut cut = Cut::new(source, lines(source, step)?, step.method.unwrap_or_default());
                 cut.destination = step.destination.as_deref().map(|destination| project.locate(destination));
+                if source.entry().role == Role::Memory {
+                    let page = || memory::destination(project, &source.real, source.heading_text(cut.section()));
+                    cut.destination = cut.destination.clone().or_else(|| Some(page()));
+                }
                 (cut.condition, cut.patterns) = (step.condition.clone(), step.patterns.clone());
                 cut.complete(names).map(|()| cut)
             };

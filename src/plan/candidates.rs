@@ -3,17 +3,37 @@
 use super::Candidate;
 use crate::actions::diet::Source;
 use crate::actions::diet::vocabulary::Vocabulary;
-use crate::cost;
 use crate::document::StatementKind;
+use crate::project::Project;
 use crate::text::excerpt;
 use crate::tokens::Family;
+use crate::usage::Evidence;
 use std::sync::LazyLock;
 
-const MAX_CANDIDATES: usize = 30;
+const MAX_CANDIDATES: usize = 50;
 /// A longer line says something of its own besides.
 const MAX_BYTES: usize = 160;
 
-pub fn find(source: &Source) -> Vec<Candidate> {
+pub fn find<'a>(project: &Project, sources: impl Iterator<Item = &'a Source<'a>>) -> Vec<Candidate> {
+    let evidence = Evidence::stored(project);
+    let pointers = evidence.pointers.iter().filter(|pointer| pointer.is_overlooked()).map(|pointer| Candidate {
+        path: pointer.path.clone(),
+        line: pointer.line,
+        text: pointer.target.clone(),
+        tokens: 0,
+        reason: format!("This pointer may need a better condition: {}.", pointer.summary()),
+    });
+    let skills = evidence.skills.iter().filter(|skill| skill.is_unused()).map(|skill| Candidate {
+        path: skill.path.clone(),
+        line: 1,
+        text: skill.name.clone(),
+        tokens: skill.tokens,
+        reason: format!("This skill is listed in every session, and had {}.", skill.summary()),
+    });
+    sources.flat_map(in_file).chain(pointers).chain(skills).take(MAX_CANDIDATES).collect()
+}
+
+fn in_file(source: &Source) -> Vec<Candidate> {
     let document = &source.document;
     let candidate = |statement: &crate::document::Statement| {
         let text = &document[statement.range.clone()];
@@ -25,7 +45,7 @@ pub fn find(source: &Source) -> Vec<Candidate> {
             path: source.project.display(&source.entry().path),
             line: document.line(statement.range.start),
             text: excerpt(text, MAX_BYTES),
-            tokens: cost::fragment_tokens(source.project, &source.context, text),
+            tokens: source.tokens(&statement.range),
             reason: reason.to_owned(),
         })
     };

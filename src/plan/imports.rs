@@ -1,8 +1,6 @@
 //! Which imports become pointers. A file that is mostly needed stays imported, and is slimmed instead.
 
-use super::judge::{Outcome, Ruling};
-use super::propose::{quotes, step_at};
-use super::shape::Shape;
+use super::judge::{Judged, Outcome};
 use super::{Method, Step, Verdict};
 use crate::actions::diet::Source;
 use crate::actions::diet::topic::Heading;
@@ -19,17 +17,6 @@ const LARGE_TOKENS: usize = 800;
 /// From here on, even the conventions of one subject are worth reading only when it comes up.
 const HUGE_TOKENS: usize = 2_500;
 
-/// A resident file with the rulings on its sections.
-pub struct Judged<'a> {
-    pub source: &'a Source<'a>,
-    pub rulings: Vec<Ruling>,
-    pub whole: Shape,
-    /// Whether sections may be cut out of it.
-    pub is_editable: bool,
-    /// Whether the user lets us write to it at all.
-    pub is_allowed: bool,
-}
-
 /// Code, data, or a document that people read too.
 pub fn is_for_people(source: &Source) -> bool {
     let name = path::name(&source.real).to_uppercase();
@@ -39,7 +26,7 @@ pub fn is_for_people(source: &Source) -> bool {
 }
 
 /// The steps, and the files that they stop from loading.
-pub fn steps(files: &[Judged]) -> (Vec<Step>, FxHashSet<Rc<str>>) {
+pub fn steps(files: &[Judged], limit: usize) -> (Vec<Step>, FxHashSet<Rc<str>>) {
     let (mut steps, mut converted) = (Vec::new(), FxHashSet::default());
     let Some(Source { project, context, .. }) = files.first().map(|file| file.source) else {
         return (steps, converted);
@@ -49,6 +36,9 @@ pub fn steps(files: &[Judged]) -> (Vec<Step>, FxHashSet<Rc<str>>) {
     let graph = ImportGraph::of(project, context);
     let all_commands: usize = files.iter().map(|file| file.whole.routine_commands).sum();
     for file in files.iter().filter(|file| file.source.entry().role == Role::Import) {
+        if steps.len() == limit {
+            break;
+        }
         let real = &file.source.real;
         let sites: Vec<&Import> = graph.imports_of(real).map(|import| &context.imports[import]).collect();
         let can_edit = |site: &&Import| judged(site.holder).is_some_and(|holder| holder.is_allowed);
@@ -63,9 +53,8 @@ pub fn steps(files: &[Judged]) -> (Vec<Step>, FxHashSet<Rc<str>>) {
             let place =
                 Place { real: holder.real.clone(), document: holder.document.clone(), range: site.range.clone() };
             let offer = (convert_import::ACTION.offers)(project, &place).pop();
-            let quoted = |statements: &[usize]| quotes(file.source, statements, &(0..usize::MAX));
             converted.extend(dragged.iter().map(|other| other.source.real.clone()));
-            steps.push(Step {
+            let step = Step {
                 verdict: Verdict::Demote,
                 method: Some(Method::Pointer),
                 heading: text::excerpt(&holder.document[site.range.clone()], 200),
@@ -73,10 +62,9 @@ pub fn steps(files: &[Judged]) -> (Vec<Step>, FxHashSet<Rc<str>>) {
                 reason: reason.to_owned(),
                 destination: Some(project.display(real)),
                 condition: offer.and_then(|offer| offer.arguments.condition),
-                staying_rules: quoted(&file.source.held().rules),
-                moving_prohibitions: quoted(&file.source.held().prohibitions),
-                ..step_at(holder, &site.range)
-            });
+                ..Step::keeping(holder, &site.range)
+            };
+            steps.push(step.with_rules_of(file.source, &(0..usize::MAX)));
         }
     }
     (steps, converted)

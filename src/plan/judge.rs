@@ -1,11 +1,14 @@
 //! Whether each section of a file is needed in most work. In doubt it is.
 
 use super::shape::{Shape, Shapes};
+use super::{build, imports};
 use crate::actions::diet::topic::{Heading, Need};
 use crate::actions::diet::{Source, residue};
-use crate::change;
+use crate::change::{self, Consent};
 use crate::context::Role;
+use crate::usage::{Evidence, SectionUse, Status};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// The fewest tokens that a section must have to move, by how sure we are that it is seldom needed.
 const RARE_BAR: usize = 100;
@@ -15,7 +18,7 @@ const SUBJECT_BAR: usize = 180;
 const ORIENTATION_BAR: usize = 280;
 /// For a section whose heading, or whose chapter's, also sounds like everyday work.
 const DOUBTFUL_BAR: usize = 400;
-/// For one subject inside a chapter on style or conventions.
+/// For one subject's conventions: in a chapter on those, or written as a list of orders.
 const MANNER_BAR: usize = 700;
 /// A section that has a pointer of ours has been slimmed before, and must have grown back this much.
 const REGROWN_TOKENS: usize = 400;
@@ -54,19 +57,57 @@ enum Setting {
     Situational(&'static str),
 }
 
-/// What sessions showed of a section: whether it is hot or else cold, and the figures.
-pub type Usage<'a> = &'a dyn Fn(usize) -> Option<(bool, String)>;
-
-pub struct Judge<'a> {
+/// A resident file with the rulings on its sections.
+pub struct Judged<'a> {
     pub source: &'a Source<'a>,
-    pub shapes: Shapes,
-    /// In a light context, only what is clearly situational is worth the risk of an unread pointer.
+    pub rulings: Vec<Ruling>,
+    pub whole: Shape,
+    /// Whether the context is heavy enough for cuts that are less sure.
     pub is_heavy: bool,
-    pub usage: Usage<'a>,
+    /// Whether sections may be cut out of it.
+    pub is_editable: bool,
+    /// Whether the user lets us write to it at all.
+    pub is_allowed: bool,
+}
+
+impl<'a> Judged<'a> {
+    pub fn of(source: &'a Source<'a>, is_heavy: bool, consent: &Consent) -> Self {
+        let judge = Judge { source, shapes: Shapes::of(source), is_heavy, evidence: Evidence::stored(source.project) };
+        let (mut rulings, whole) = (judge.rulings(), judge.shapes.sum(0..source.document.sections().len()));
+        let is_allowed = build::is_allowed(source, consent);
+        let lock = why_locked(source, is_allowed);
+        for (ruling, reason) in rulings.iter_mut().zip(lock.iter().cycle()) {
+            ruling.reason.clone_from(reason);
+            ruling.outcome = if ruling.outcome == Outcome::Moves { Outcome::Stays } else { ruling.outcome };
+        }
+        Self { source, rulings, whole, is_heavy, is_editable: lock.is_none(), is_allowed }
+    }
+}
+
+fn why_locked(source: &Source, is_allowed: bool) -> Option<String> {
+    let reason = if !is_allowed {
+        "It is outside the project. Plan with --user to slim your own files too."
+    } else if source.entry().role == Role::Memory {
+        "It is the agent's memory, which moves only once `context-diet audit` has found it cold."
+    } else if !source.entry().is_certain {
+        "How this agent loads it is not known for sure."
+    } else if imports::is_for_people(source) {
+        "It is not only an instruction file, so it is not cut up."
+    } else {
+        return change::check_editable(source.project, &source.real, &source.document, &(0..0)).err().map(|why| why.0);
+    };
+    Some(reason.to_owned())
+}
+
+struct Judge<'a> {
+    source: &'a Source<'a>,
+    shapes: Shapes,
+    is_heavy: bool,
+    evidence: Rc<Evidence>,
 }
 
 impl Judge<'_> {
-    pub fn rulings(&self) -> Vec<Ruling> {
+    fn rulings(&self) -> Vec<Ruling> {
         let mut rulings = vec![self.ruling(0..1, Outcome::Stays, "It opens the file.".to_owned())];
         let mut section = 1;
         while section < self.source.document.sections().len() {
@@ -75,6 +116,15 @@ impl Judge<'_> {
         }
         rulings.retain(|ruling| ruling.tokens > 0 && !ruling.lines.is_empty());
         rulings
+    }
+
+    /// The last audit's figures, if it found the section to have this status.
+    fn audited(&self, section: usize, status: Status) -> Option<String> {
+        let Source { project, real, document, .. } = self.source;
+        self.evidence
+            .section(project, real, document, section)
+            .filter(|found| found.status == status)
+            .map(SectionUse::summary)
     }
 
     fn judge(&self, section: usize, setting: Setting, rulings: &mut Vec<Ruling>) {
@@ -129,10 +179,12 @@ impl Judge<'_> {
         if is_stressed && !is_bounded || heading.is_everyday && heading.is_compound {
             return None;
         }
-        let is_cold = (self.usage)(section).is_some_and(|(is_hot, _)| !is_hot);
-        let is_doubtful = heading.is_everyday || matches!(setting, Setting::Everyday | Setting::Manner);
+        let is_cold = self.audited(section, Status::Cold).is_some();
+        let is_directive = shape.directing * 2 > shape.bytes;
+        let is_doubtful = heading.is_everyday || is_directive || matches!(setting, Setting::Everyday | Setting::Manner);
         let is_subject = heading.own_words > 0 && is_about_one_part(&shape);
         let (covers, bar) = match (heading.topic, setting) {
+            (Some(topic), _) if topic.need >= Need::Reference && !self.is_heavy && !is_cold => return None,
             (Some(topic), Setting::Situational(_)) if !heading.is_everyday => (topic.label, 0),
             (Some(topic), _) => match topic.need {
                 Need::Rare => (topic.label, RARE_BAR),
@@ -145,8 +197,12 @@ impl Judge<'_> {
                 return None;
             }
             (None, Setting::Situational(covers)) if !heading.is_everyday && is_about_one_part(&shape) => (covers, 0),
-            (None, _) if is_cold && !is_doubtful => ("a subject that never came up", RARE_BAR),
-            (None, Setting::Manner) if is_subject && self.is_heavy => (SUBJECT, MANNER_BAR),
+            (None, _) if is_cold && !heading.is_everyday && setting == Setting::Plain => {
+                ("a subject that never came up", RARE_BAR)
+            }
+            (None, _) if is_subject && self.is_heavy && (is_directive || setting == Setting::Manner) => {
+                (SUBJECT, MANNER_BAR)
+            }
             (None, _) if is_subject && self.is_heavy => (SUBJECT, if is_doubtful { DOUBTFUL_BAR } else { SUBJECT_BAR }),
             (None, _) => return None,
         };
@@ -162,11 +218,11 @@ impl Judge<'_> {
             let heading = source.heading(section);
             heading.is_essential || heading.is_everyday && heading.own_words == 0 && heading.topic.is_none()
         };
-        let hot = sections.clone().find_map(|section| (self.usage)(section).filter(|(is_hot, _)| *is_hot));
+        let hot = sections.clone().find_map(|section| self.audited(section, Status::Hot));
         let staying = || residue::staying_lines(source, &lines).iter().map(Range::len).sum::<usize>();
         let why = if let Err(refusal) = change::check_editable(source.project, &source.real, &source.document, &lines) {
             return Some(refusal.0);
-        } else if let Some((_, figures)) = hot {
+        } else if let Some(figures) = hot {
             return Some(format!("The last audit found it {figures}."));
         } else if shape.imports > 0 {
             "It imports a file, which has verdicts of its own."
@@ -196,8 +252,8 @@ impl Judge<'_> {
     }
 
     fn moving_reason(&self, section: usize, covers: &str) -> String {
-        match (self.usage)(section) {
-            Some((_, figures)) => format!("It covers {covers}, and the last audit found it {figures}."),
+        match self.audited(section, Status::Cold) {
+            Some(figures) => format!("It covers {covers}, and the last audit found it {figures}."),
             None => format!("It covers {covers}, which most sessions don't need."),
         }
     }
@@ -230,7 +286,7 @@ fn keeping_reason(heading: &Heading, setting: Setting) -> (Outcome, String) {
             (Outcome::Needed, "It is about everyday work: commands, style or conventions.")
         }
         _ if heading.is_order => (Outcome::Needed, "Its heading is a standing order."),
-        _ if heading.topic.is_some() => (Outcome::Stays, "It is too short to be worth a pointer."),
+        _ if heading.topic.is_some() => (Outcome::Stays, "It costs too little to be worth a pointer."),
         _ => (Outcome::Stays, "Nothing shows that it is seldom needed."),
     };
     (outcome, reason.to_owned())

@@ -1,7 +1,7 @@
 //! The diet: a verdict for every resident section, and the way from that proposal to written files and back.
 //!
-//! `shape` and `judge` decide what is situational; `propose` and `imports` make steps of that; `build` turns steps
-//! into a Change, which `settle` measures and verifies; `history` backs it up and takes it back.
+//! `shape` and `judge` decide what is situational; `imports`, `moves` and `propose` make steps of that; `build` turns
+//! steps into a Change, which `settle` measures and verifies; `history` backs it up and takes it back.
 
 mod build;
 mod candidates;
@@ -9,6 +9,7 @@ mod format;
 pub mod history;
 mod imports;
 mod judge;
+mod moves;
 mod propose;
 mod render;
 pub mod review;

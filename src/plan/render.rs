@@ -18,6 +18,8 @@ impl Plan {
         let agent = agents::name(&self.agent);
         let headline = if self.steps.is_empty() {
             format!("{agent}: nothing to cut in {}.", counted(self.before, "resident token"))
+        } else if self.before == self.after {
+            format!("{agent}: {}", counted(self.steps.len(), "step"))
         } else {
             format!("{agent}: {}", before_and_after(self.before, self.after))
         };

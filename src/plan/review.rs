@@ -4,18 +4,20 @@ use super::history::{Weight, Write};
 use crate::change::Change;
 use crate::context::Reach;
 use crate::project::Project;
+use crate::report::table::Ink;
 use crate::text::{counted, grouped, printable};
 use crate::{agents, cost};
-use std::fmt::Write as _;
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffOp, DiffTag};
+use std::ops::Range;
 
 pub fn change_diff(project: &Project, change: &Change, color: bool) -> String {
-    let mut files: Vec<_> = change.files.iter().collect();
-    files.sort_by_key(|file| file.before.is_none());
+    let (new, edited): (Vec<_>, Vec<_>) = change.files.iter().partition(|file| file.before.is_none());
     let diff = |file: &&crate::change::FileChange| {
         let before = file.before.as_ref().map(|document| document.text());
         file_diff(&project.display(&file.path), before, Some(&file.after()), color)
     };
-    files.iter().map(diff).collect()
+    edited.iter().chain(&new).map(diff).collect()
 }
 
 pub fn writes_diff(project: &Project, writes: &[Write], color: bool) -> String {
@@ -25,21 +27,32 @@ pub fn writes_diff(project: &Project, writes: &[Write], color: bool) -> String {
     writes.iter().map(diff).collect()
 }
 
+/// A unified diff. `similar`'s own printer would bring all of its algorithms into the module.
 fn file_diff(name: &str, before: Option<&str>, after: Option<&str>, color: bool) -> String {
-    let label = |text: Option<&str>| text.map_or("/dev/null".into(), |_| printable(name));
-    let lines = similar::TextDiff::from_lines(before.unwrap_or_default(), after.unwrap_or_default());
-    let unified = lines.unified_diff().context_radius(2).header(&label(before), &label(after)).to_string();
-    let mut shown = String::with_capacity(unified.len());
-    for (index, line) in unified.lines().enumerate() {
-        let style = match line.as_bytes().first() {
-            _ if index < 2 => "1",
-            Some(b'+') => "32",
-            Some(b'-') => "31",
-            Some(b'@') => "36",
-            _ => "0",
+    let [old, new] = [before, after].map(|text| text.unwrap_or_default().lines().collect::<Vec<&str>>());
+    let mut capture = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut capture, old.as_slice(), 0..old.len(), new.as_slice(), 0..new.len());
+    let label = |text: Option<&str>| if text.is_some() { name } else { "/dev/null" };
+    let mut shown = String::new();
+    let mut show = |ink: Ink, mark: &str, lines: &[&str]| {
+        lines.iter().for_each(|line| shown += &(ink.paint(&[mark, line].concat(), color) + "\n"));
+    };
+    show(Ink::Bold, "--- ", &[label(before)]);
+    show(Ink::Bold, "+++ ", &[label(after)]);
+    for hunk in similar::group_diff_ops(capture.into_inner().into_ops(), 2) {
+        let span = |side: fn(&DiffOp) -> Range<usize>| {
+            let lines = side(&hunk[0]).start..side(&hunk[hunk.len() - 1]).end;
+            format!("{},{}", lines.start + usize::from(!lines.is_empty()), lines.len())
         };
-        let line = printable(line);
-        let _ = if color { writeln!(shown, "\x1b[{style}m{line}\x1b[0m") } else { writeln!(shown, "{line}") };
+        show(Ink::Cyan, "@@ ", &[&format!("-{} +{} @@", span(DiffOp::old_range), span(DiffOp::new_range))]);
+        for (tag, old_lines, new_lines) in hunk.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                show(Ink::Plain, " ", &old[old_lines]);
+            } else {
+                show(Ink::Red, "-", &old[old_lines]);
+                show(Ink::Green, "+", &new[new_lines]);
+            }
+        }
     }
     shown
 }
@@ -55,7 +68,7 @@ pub fn prediction(weights: &[Weight]) -> String {
     let line = |weight: &Weight| {
         format!("{}: {}\n", agents::name(&weight.agent), before_and_after(weight.before, weight.after))
     };
-    weights.iter().map(line).collect()
+    weights.iter().filter(|weight| weight.before != weight.after).map(line).collect()
 }
 
 /// The prediction beside a fresh count. `project` has been read again from the disk.
@@ -64,7 +77,8 @@ pub fn outcome(project: &Project, predicted: &[Weight]) -> String {
         let agent = agents::by_id(&weight.agent)?;
         let measured = cost::resident_tokens(project, &project.context(agent, Reach::Start));
         let figures = before_and_after(weight.before, measured);
-        Some(format!("{}: predicted {}, measured {figures}\n", agent.name, grouped(weight.after)))
+        let is_news = measured != weight.before || measured != weight.after;
+        is_news.then(|| format!("{}: predicted {}, measured {figures}\n", agent.name, grouped(weight.after)))
     };
     predicted.iter().filter_map(line).collect()
 }

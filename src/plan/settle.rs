@@ -4,12 +4,13 @@ use super::build::{self, Bundle};
 use super::format::VERSION;
 use super::{Method, Plan, Step, Verdict, fingerprint_of, focused};
 use crate::change::{self, Change, Consent, Refusal};
-use crate::context::{Context, LossCause, Reach};
+use crate::context::{Context, LossCause, Reach, Role};
 use crate::project::Project;
 use crate::{agents, cost};
+use std::collections::BTreeMap;
 
 /// A plan that saves less is not worth its reading.
-const WORTHWHILE_TOKENS: usize = 150;
+const WORTHWHILE_TOKENS: usize = 200;
 /// Each saving is measured by loading again. In a huge context, several share one measurement.
 const MEASURED_BYTES: usize = 16 << 20;
 /// Enough to single out a handful of failures.
@@ -25,7 +26,12 @@ impl Plan {
         let mut after = measure(project, context, &bundles, &mut steps);
         // Under a cap, a cut first makes room for text that was cut off.
         for bundle in bundles.iter_mut().filter(|bundle| bundle.change.is_ok() && !is_capped(context)) {
-            if bundle.steps.iter().map(|step| steps[*step].saving).sum::<i32>() <= 0 {
+            // A file that is retired costs nothing, and is moved to be found again.
+            let real = project.files.real(&project.locate(&steps[bundle.steps[0]].path));
+            let is_retired = context
+                .entries_for(&real)
+                .any(|entry| context.entries[entry].role == Role::Memory && !context.entries[entry].load.is_resident());
+            if !is_retired && bundle.steps.iter().map(|step| steps[*step].saving).sum::<i32>() <= 0 {
                 bundle.change = Err(Refusal("Moving it would save nothing.".to_owned()));
             }
         }
@@ -43,10 +49,15 @@ impl Plan {
             .chain(&kept)
             .map(|step| step.path.clone())
             .chain(created.map(|file| project.display(&file.path)));
-        let paths: std::collections::BTreeSet<String> = paths.collect();
+        let mut files = BTreeMap::new();
+        for path in paths {
+            files.entry(path).or_insert_with_key(|path| fingerprint_of(project, path));
+        }
         kept.extend(steps.extract_if(.., |step| !step.is_edit()));
         for list in [&mut steps, &mut kept] {
-            list.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+            let mut order: Vec<usize> = (0..list.len()).collect();
+            build::sort_by_place(&mut order, list);
+            *list = order.into_iter().map(|step| std::mem::take(&mut list[step])).collect();
         }
         steps.iter_mut().chain(&mut kept).zip(1..).for_each(|(step, id)| step.id = id);
         Ok(Self {
@@ -59,11 +70,7 @@ impl Plan {
             steps,
             kept,
             candidates: Vec::new(),
-            files: paths
-                .into_iter()
-                .map(|path| (fingerprint_of(project, &path), path))
-                .map(|(print, path)| (path, print))
-                .collect(),
+            files,
         })
     }
 

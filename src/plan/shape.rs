@@ -1,12 +1,13 @@
 //! What a section is made of, whatever its heading says.
 
 use crate::actions::diet::{Source, starting_in, vocabulary};
+use crate::cost;
 use crate::document::{Statement, StatementKind};
 use crate::references::{self, ReferenceKind};
 use std::ops::Range;
 
-/// A longer statement that names a document has more to say than that.
-const POINTER_BYTES: usize = 300;
+/// A longer statement has more to say than one order or one pointer.
+const SHORT_BYTES: usize = 300;
 const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "fish"];
 
 /// Sizes are in bytes, which follow tokens closely enough in every language.
@@ -16,6 +17,8 @@ pub struct Shape {
     pub bytes: usize,
     /// Code, tables, and statements that name files or identifiers.
     pub technical: usize,
+    /// Short orders: "Prefer named exports."
+    pub directing: usize,
     /// Short statements that lead to other documents.
     pub pointing: usize,
     /// Statements about all work: "before every commit".
@@ -31,9 +34,14 @@ pub struct Shape {
 pub struct Shapes(Vec<Shape>);
 
 impl Shapes {
-    /// `tokens` has a figure for each section.
-    pub fn of(source: &Source, tokens: &[usize]) -> Self {
+    pub fn of(source: &Source) -> Self {
         let document = &source.document;
+        let tokens = if source.entry().sent.losses.is_empty() {
+            cost::section_tokens(source.project, &source.context, source.entry())
+        } else {
+            // What a cap cuts off today is sent once there is room, so it counts too.
+            document.sections().iter().map(|section| source.tokens(&section.range)).collect()
+        };
         let references = references::in_entry(source.project, &source.context, source.index);
         let imports: Vec<usize> = references
             .iter()
@@ -57,6 +65,7 @@ impl Shapes {
             tokens: after.tokens - before.tokens,
             bytes: after.bytes - before.bytes,
             technical: after.technical - before.technical,
+            directing: after.directing - before.directing,
             pointing: after.pointing - before.pointing,
             universal: after.universal - before.universal,
             routine_commands: after.routine_commands - before.routine_commands,
@@ -83,14 +92,19 @@ impl Shape {
             }
             StatementKind::TableHeader | StatementKind::TableRow => true,
             _ => {
-                self.universal += usize::from(vocabulary::in_sentence(text).has("universal"));
+                let found = vocabulary::in_sentence(text);
+                self.universal += usize::from(found.has("universal"));
+                // Only English puts its verb first.
+                let is_order = matches!(found.opening, Some("order" | "directive" | "obligation"))
+                    || !text.is_ascii() && found.has("directive");
+                self.directing += if is_order && text.len() <= SHORT_BYTES { text.len() } else { 0 };
                 !spans.is_empty() || !mentions.is_empty() || names_identifier(text)
             }
         };
         self.routine_commands += spans.iter().filter(|span| is_routine(&document[(*span).clone()])).count();
         self.bytes += text.len();
         self.technical += if is_technical { text.len() } else { 0 };
-        if text.len() <= POINTER_BYTES && mentions.iter().any(|mention| mention.names_document()) {
+        if text.len() <= SHORT_BYTES && mentions.iter().any(|mention| mention.names_document()) {
             self.pointing += text.len();
         }
         if mentions.first().is_some_and(|path| source.phrases.pointer.matches(text, &document[path.range.clone()])) {

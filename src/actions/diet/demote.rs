@@ -122,13 +122,15 @@ pub(super) fn write(source: &Source, target: &str, text: &str, change: &mut Chan
         Err(Unavailable::Missing) => change.create(target, source.document.with_own_newlines(&format!("{text}\n"))),
         Err(cause) => return Err(Refusal(format!("{} {cause}.", project.display(target)))),
     }
-    let personal = path::ancestors(target).take(3).find(|folder| path::name(folder) == PERSONAL_FOLDER);
-    if let Some(folder) = personal.filter(|folder| !project.is_committed(&source.real) && !project.files.exists(folder))
-    {
-        let ignore_file = path::join(folder, ".gitignore");
-        if change.files.iter().all(|file| *file.path != ignore_file) {
-            change.create(&ignore_file, "*\n".to_owned());
-        }
+    // Personal text is safe only where git ignores it, so a new folder for it ignores itself.
+    let is_exposed = !project.is_committed(&source.real) && project.is_committed(target);
+    let is_personal =
+        |folder: &&str| path::name(folder) == PERSONAL_FOLDER || folder.ends_with(&project.config.audit.private_wiki);
+    let own_folder =
+        path::ancestors(target).skip(1).take(2).find(is_personal).filter(|folder| !project.files.exists(folder));
+    let ignore_file = own_folder.filter(|_| is_exposed).map(|folder| path::join(folder, ".gitignore"));
+    if let Some(ignore_file) = ignore_file.filter(|new| change.files.iter().all(|file| *file.path != **new)) {
+        change.create(&ignore_file, "*\n".to_owned());
     }
     Ok(())
 }

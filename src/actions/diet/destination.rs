@@ -5,8 +5,7 @@ use crate::agents::Abilities;
 use crate::context::{Load, Scope};
 use crate::project::Project;
 use crate::{path, references};
-use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const DEFAULT_FOLDERS: [&str; 2] = ["agent-docs", "agent-notes"];
 /// Below a default folder. It ignores itself in git.
@@ -58,7 +57,7 @@ pub fn document_folder(source: &Source) -> String {
     if !project.is_committed(&source.real) {
         return path::join(&usual, PERSONAL_FOLDER);
     }
-    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     let resident = source.context.entries.iter().enumerate().filter(|(_, entry)| entry.load == Load::Always);
     for reference in resident.flat_map(|(index, _)| references::in_entry(project, &source.context, index)) {
         let mut folders =
@@ -71,10 +70,9 @@ pub fn document_folder(source: &Source) -> String {
             *uses.entry(folder.to_owned()).or_default() += 1;
         }
     }
-    let mut known: Vec<(String, usize)> = uses.into_iter().collect();
-    known.sort_by_key(|(_, uses)| std::cmp::Reverse(*uses));
-    let mut candidates = known.into_iter().map(|(folder, _)| folder).chain([usual.clone(), other]);
-    candidates.find(|folder| is_suitable(source, folder)).unwrap_or(usual)
+    let known = uses.into_iter().filter(|(folder, _)| is_suitable(source, folder));
+    let most_used = known.map(|(folder, uses)| (uses, std::cmp::Reverse(folder))).max().map(|(_, folder)| folder.0);
+    most_used.or_else(|| [usual.clone(), other].into_iter().find(|folder| is_suitable(source, folder))).unwrap_or(usual)
 }
 
 fn is_suitable(source: &Source, folder: &str) -> bool {

@@ -93,7 +93,8 @@ pub(super) fn introduces(document: &Document, statement: usize) -> bool {
     statement.kind == StatementKind::Paragraph && ends_in_colon
 }
 
-pub(super) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+/// Sorted, with those that overlap joined.
+pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_unstable_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;

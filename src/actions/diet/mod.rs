@@ -18,10 +18,12 @@ pub mod topic;
 pub mod vocabulary;
 
 pub use cut::{Cut, Method, change};
+pub use held::merged;
 pub use source::{Source, starting_in};
 
 use super::{Action, Arguments, Offer, Place};
-use crate::change::{Change, Consent, Refusal, check_editable};
+use crate::change::{Change, Consent, Refusal};
+use crate::context::Role;
 use crate::project::Project;
 use destination::Names;
 
@@ -48,9 +50,9 @@ pub static ACTIONS: &[&Action] = &[
 ];
 
 fn offer(project: &Project, place: &Place, method: Method, title: &str) -> Option<Offer> {
-    let source = Source::of(project, &place.real).ok()?;
-    let mut cut = cut_at(&source, place, method)?;
-    check_editable(project, &place.real, &place.document, &cut.lines).ok()?;
+    // Memory goes to a wiki, by the audit's evidence.
+    let source = Source::of(project, &place.real).ok().filter(|source| source.entry().role != Role::Memory)?;
+    let mut cut = cut_at(&source, place, method).filter(|cut| source.can_edit(&cut.lines))?;
     cut.complete(&mut Names::default()).ok()?;
     // Choosing the action in a file outside the project allows that file and its new neighbour.
     let roots = std::iter::once(place.real.to_string()).chain(cut.destination.clone()).collect();

@@ -7,7 +7,7 @@ use super::vocabulary;
 use crate::actions::wording::{self, Phrases};
 use crate::agents::Agent;
 use crate::change::Refusal;
-use crate::context::{Context, Entry, Load, Reach, Scope};
+use crate::context::{Context, Entry, Load, Reach, Role, Scope};
 use crate::document::{Document, StatementKind};
 use crate::project::Project;
 use crate::references::ImportGraph;
@@ -43,7 +43,10 @@ impl<'a> Source<'a> {
         let mut first = None;
         for agent in project.agents().into_iter().chain(project.agents_in_use()) {
             let context = project.context(agent, reach);
-            let is_sent = |index: &usize| matches!(context.entries[*index].load, Load::Always | Load::OnPath);
+            let is_sent = |index: &usize| {
+                let Entry { load, role, .. } = &context.entries[*index];
+                matches!(load, Load::Always | Load::OnPath) || *role == Role::Memory
+            };
             let index = ImportGraph::of(project, &context).entries_for(real).iter().copied().find(is_sent);
             if let Some(index) = index.filter(|_| readers.iter().all(|reader| reader.id != agent.id)) {
                 readers.push(agent);
@@ -65,6 +68,14 @@ impl<'a> Source<'a> {
     /// A user-level file counts, even where it is a link into the project.
     pub fn is_outside_project(&self) -> bool {
         matches!(self.entry().scope, Scope::User | Scope::Managed) || !path::is_within(&self.real, &self.project.root)
+    }
+
+    pub fn can_edit(&self, lines: &Range<usize>) -> bool {
+        crate::change::check_editable(self.project, &self.real, &self.document, lines).is_ok()
+    }
+
+    pub fn tokens(&self, range: &Range<usize>) -> usize {
+        crate::cost::fragment_tokens(self.project, &self.context, &self.document[range.clone()])
     }
 
     pub fn held(&self) -> &Held {

@@ -51,8 +51,9 @@ impl Backup {
                 writes.push(store(project, &copy_name(id, index, &change.path), change.before.clone())?);
             }
         }
-        backup.folders.sort_unstable_by(|a, b| b.cmp(a));
+        backup.folders.sort_unstable();
         backup.folders.dedup();
+        backup.folders.reverse();
         writes.push(store(project, &manifest_name(id), Some(stored::json(&backup)))?);
         Ok(writes)
     }

@@ -6,7 +6,7 @@ mod undo;
 pub use undo::{Undo, interrupted, undo};
 
 use super::stored;
-use crate::change::{Refusal, Verified};
+use crate::change::{FileChange, Refusal, Verified};
 use crate::context::Reach;
 use crate::files::Unavailable;
 use crate::project::Project;
@@ -92,12 +92,15 @@ pub fn transaction(project: &Project, verified: &Verified, command: &str, time: 
     }
     let mut records = records(project)?;
     let id = records.last().map_or(1, |record| record.id.saturating_add(1));
-    let mut writes: Vec<Write> = Vec::new();
-    for file in &verified.change.files {
+    let write = |file: &FileChange| {
         let before = file.before.as_ref().map(|document| document.text().to_owned());
-        writes.push(Write { path: file.path.to_string(), before, after: Some(file.after()) });
-    }
-    writes.sort_by_key(|write| (write.before.is_some(), path::name(&write.path) != ".gitignore"));
+        Write { path: file.path.to_string(), before, after: Some(file.after()) }
+    };
+    // Personal text arrives only after what hides it from git, and moved text before it leaves.
+    let rank =
+        |file: &FileChange| usize::from(path::name(&file.path) != ".gitignore") + usize::from(file.before.is_some());
+    let ranked = (0..3).flat_map(|turn| verified.change.files.iter().filter(move |file| rank(file) == turn));
+    let mut writes: Vec<Write> = ranked.map(write).collect();
     let mut backup = vec![store(project, ".gitignore", Some(IGNORE_EVERYTHING.to_owned()))?];
     backup.extend(Backup::writes(project, id, &writes)?);
     let folder = path::relative(&project.root, &project.folder);

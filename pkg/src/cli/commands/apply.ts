@@ -48,7 +48,7 @@ export async function run(args: string[]): Promise<number> {
     write(session, undo);
   }
 
-  let ids = values.only === undefined ? undefined : Uint32Array.from(values.only.split(','), Number);
+  let ids = values.only?.split(',').map(Number);
   if (values.step) ids = await chosen(session.askNow((core) => core.planParts(plan, ids, allowed, color)));
   const change = session.askNow((core) => core.prepareApply(plan, ids, allowed, color));
   if (!change) print('No step edits anything. Nothing was changed.');
@@ -58,11 +58,11 @@ export async function run(args: string[]): Promise<number> {
   return 0;
 }
 
-async function chosen(parts: PlanPart[]): Promise<Uint32Array> {
+async function chosen(parts: PlanPart[]): Promise<number[]> {
   const ids: number[] = [];
   for (const [index, part] of parts.entries()) {
     print(`\n${part.preview}`);
     if (await confirm(`(${index + 1} of ${parts.length}) Take this step?`)) ids.push(...part.ids);
   }
-  return Uint32Array.from(ids);
+  return ids;
 }
