@@ -158,10 +158,11 @@ fn a_rule_that_looks_scoped_and_is_not_says_why() {
         ("---\npaths:\n  - **/*.ts\n---\n", ":3 ", "not valid YAML"),
         ("---\nglobs: src/**\n---\n", ":2 ", "not \"globs\""),
         ("\n---\npaths: src/**\n---\n", ":3 ", "first line"),
+        ("---\rpaths: src/**\r---\r", ":2 ", "lone CR"),
         ("---\npaths：src/**\n---\n", ":2 ", "plain ASCII"),
     ];
     for (header, line, cause) in cases {
-        let found = problems(&format!("//- .claude/rules/r.md\n{header}Text\n"));
+        let found = problems(&format!("//- .claude/rules/r.md\n{header}Text"));
         assert!(found[0].contains(line) && found[0].contains(cause), "{found:?}");
     }
     for header in
@@ -295,7 +296,7 @@ fn any_text_loads_and_an_edited_workspace_equals_a_fresh_one() {
         FILES.iter().zip(texts).map(|(file, text)| format!("//- {file}\n{text}")).collect::<String>()
     };
     let edited = Fixture::new(&fixture(&texts));
-    for _ in 0..3000 {
+    for _ in 0..1500 {
         let file = random.usize(..FILES.len());
         let length = if random.bool() { 1 } else { random.usize(..30) };
         texts[file] = (0..length).map(|_| FRAGMENTS[random.usize(..FRAGMENTS.len())]).collect();

@@ -62,7 +62,16 @@ fn quoted(document: &Document) -> Sent {
     let kept = kept_length(&text);
     let mut sent = Sent { pieces: Vec::new(), losses: whole.losses.clone() };
     let (mut left, mut end, mut at_line_start) = (kept, 0, true);
-    for range in whole.ranges() {
+    for piece in &whole.pieces {
+        // The only added text is a line feed that stands for a lone CR.
+        let Piece::Source(range) = piece else {
+            if left > 0 {
+                sent.pieces.extend(at_line_start.then(|| Piece::Added("> ".into())));
+                sent.pieces.push(piece.clone());
+                (left, at_line_start) = (left - 1, true);
+            }
+            continue;
+        };
         let mut at = range.start;
         for line in document[at..range.end.min(at + left)].split_inclusive('\n') {
             sent.pieces.extend(at_line_start.then(|| Piece::Added("> ".into())));

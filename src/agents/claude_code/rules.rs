@@ -5,6 +5,9 @@ use super::imports::{Importer, Origin};
 use crate::context::{Load, Problem, ProblemKind, Role, SkipCause};
 use crate::document::Document;
 
+/// How far down a rule to look for what was meant as its front matter.
+const HEADER_LINES: usize = 40;
+
 pub fn load(importer: &mut Importer, folder: &str, origin: Origin) {
     for file in &importer.loader.rule_files(folder, &[".md"]) {
         let real = importer.start.files.real(file);
@@ -30,7 +33,7 @@ fn lost_scope(rule: &Document) -> Option<(usize, String)> {
     let header = Header::of(rule);
     let names_paths =
         |line: &str| line.strip_prefix("paths").is_some_and(|rest| rest.trim_start().starts_with([':', '：']));
-    let mut lines = (1..).zip(rule.unmarked_text().lines()).take(40);
+    let mut lines = (1..=HEADER_LINES).map(|line| (line, rule[rule.line_range(line)].trim_end()));
     if let Some((line, fault)) = &header.fault {
         let cause = format!("its front matter is not valid YAML ({fault}). Put each pattern in quotes");
         return lines.any(|(_, line)| names_paths(line)).then_some((*line, cause));
@@ -51,5 +54,8 @@ fn lost_scope(rule: &Document) -> Option<(usize, String)> {
     let mut lines = lines.skip_while(|(_, line)| is_filler(line));
     lines.next().filter(|(_, line)| line.trim() == "---")?;
     let (line, _) = lines.take_while(|(_, line)| line.trim() != "---").find(|(_, line)| names_paths(line))?;
+    if rule.newline() == "\r" {
+        return Some((line, "Claude Code finds no front matter in lines that end in a lone CR".into()));
+    }
     Some((line, "front matter must start on the first line, end with ---, and have \"paths: \" in plain ASCII".into()))
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr_iter, memmem, memrchr};
+use memchr::{memchr_iter, memchr2_iter, memmem, memrchr};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::line::{HtmlEnd, Line};
@@ -51,7 +51,8 @@ pub fn scan(text: &str, body: usize) -> Blocks {
 /// The lines from `start` to the first blank one after `last`.
 fn lines(text: &str, mut start: usize, last: usize) -> Vec<Line<'_>> {
     let offset = start;
-    let ends = memchr_iter(b'\n', &text.as_bytes()[offset..]).map(|end| offset + end).chain([text.len()]);
+    let ends = memchr2_iter(b'\n', b'\r', &text.as_bytes()[offset..]).map(|end| offset + end);
+    let ends = ends.filter(|end| !text[*end..].starts_with("\r\n")).chain([text.len()]);
     ends.map(|end| {
         let raw = &text[start..end];
         Line::new(raw.strip_suffix('\r').unwrap_or(raw), std::mem::replace(&mut start, end + 1))
@@ -185,7 +186,7 @@ impl Scanner<'_> {
         let mut flat = String::from(LEAD);
         for line in lines {
             flat.extend(std::iter::repeat_n(' ', line.range().start + LEAD.len() - whole.start - flat.len()));
-            flat.extend(line.text.chars().map(|c| if c == '\r' { ' ' } else { c }));
+            flat += line.text;
         }
         let in_source = |range: Range<usize>| {
             whole.start + range.start.saturating_sub(LEAD.len())..whole.start + range.end.saturating_sub(LEAD.len())

@@ -8,7 +8,7 @@ mod strip;
 pub use mentions::{Mention, Slip};
 pub use strip::front_matter;
 
-use crate::context::{Loss, LossCause, Piece, Sent};
+use crate::context::{Loss, LossCause, Sent};
 use crate::document::Document;
 use crate::text;
 use std::rc::Rc;
@@ -24,7 +24,7 @@ pub fn read(document: &Document) -> Rc<Reading> {
         let front_matter = front_matter(text);
         let body = front_matter.as_ref().map_or(0, |(_, body)| *body);
         let blocks = blocks::scan(text, body);
-        let pieces = strip::sent(text, body, &blocks.comments).into_iter().map(Piece::Source).collect();
+        let pieces = strip::sent(text, body, &blocks.comments);
         let prose = front_matter.filter(|_| document.front_matter().is_none());
         let losses =
             prose.map(|(yaml, _)| text::trimmed(text, yaml)).filter(|lost| !lost.is_empty()).map(|range| Loss {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
+use crate::context::Piece;
+use memchr::{memchr_iter, memmem};
 
 use super::blocks::around_comments;
 
@@ -20,8 +21,8 @@ pub fn front_matter(text: &str) -> Option<(Range<usize>, usize)> {
     Some((start..end, text.len() - text[end + 3..].trim_start_matches(is_space).len()))
 }
 
-/// The ranges of `text` that are sent, in order.
-pub fn sent(text: &str, body: usize, comments: &[Range<usize>]) -> Vec<Range<usize>> {
+/// The parts of `text` that are sent, in order.
+pub fn sent(text: &str, body: usize, comments: &[Range<usize>]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut at = body;
     for comment in comments {
@@ -35,17 +36,23 @@ pub fn sent(text: &str, body: usize, comments: &[Range<usize>]) -> Vec<Range<usi
     }
     let stripped = at > body;
     pieces.push(at..text.len());
+    let pieces = trim(text, pieces).into_iter();
     if stripped {
-        pieces = pieces.into_iter().flat_map(|piece| without_carriage_returns(text, piece)).collect();
+        pieces.flat_map(|piece| with_line_feeds(text, piece)).collect()
+    } else {
+        pieces.map(Piece::Source).collect()
     }
-    trim(text, pieces)
 }
 
-/// Removing a comment makes the client rebuild the file from its lexer's tokens, which have no CRLF.
-fn without_carriage_returns(text: &str, piece: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+/// Removing a comment makes the client rebuild the file from its lexer's tokens, whose lines all end in LF.
+fn with_line_feeds(text: &str, piece: Range<usize>) -> impl Iterator<Item = Piece> {
     let mut start = piece.start;
-    let returns = memmem::find_iter(&text.as_bytes()[piece.clone()], "\r\n").map(move |at| piece.start + at);
-    returns.chain([piece.end]).map(move |end| std::mem::replace(&mut start, end + 1)..end)
+    let returns = memchr_iter(b'\r', &text.as_bytes()[piece.clone()]).map(move |at| piece.start + at);
+    returns.chain([piece.end]).flat_map(move |end| {
+        let line = std::mem::replace(&mut start, end + 1)..end;
+        let is_lone = end < piece.end && !text[end..].starts_with("\r\n");
+        (!line.is_empty()).then_some(Piece::Source(line)).into_iter().chain(is_lone.then(|| Piece::Added("\n".into())))
+    })
 }
 
 fn trim(text: &str, mut pieces: Vec<Range<usize>>) -> Vec<Range<usize>> {
