@@ -34,6 +34,12 @@ pub fn sources<'a>(start: &Start, plugins: &'a [Plugin], kind: &str) -> Vec<Sour
     own.chain(plugins.iter().flat_map(|plugin| plugin.sources(start.files, kind))).collect()
 }
 
+/// For sub-agents and output styles, the project's beat the user's.
+pub fn user_last(sources: Vec<Source>) -> impl Iterator<Item = Source> {
+    let (user, others): (Vec<_>, Vec<_>) = sources.into_iter().partition(|source| source.scope == Scope::User);
+    others.into_iter().chain(user)
+}
+
 impl<'a> Source<'a> {
     pub fn read_all(&self, loader: &mut Loader) -> Vec<Definition<'a>> {
         let is_file = loader.files.is_file(&self.path);

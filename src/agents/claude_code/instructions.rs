@@ -7,6 +7,7 @@ use crate::agents::Loader;
 use crate::context::{Reach, Role, Scope, SkipCause};
 use crate::files::Tree;
 use crate::path;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 const FRAME: &str = "<system-reminder>\nCodebase and user instructions are shown below. Be sure to adhere to these \
@@ -105,14 +106,14 @@ fn mode(start: &Start) -> Mode {
 fn sub_folders<'t>(tree: &'t Tree, start: &str) -> Vec<&'t str> {
     let named = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].into_iter().flat_map(|name| tree.named(name));
     let own = tree.folders.iter().filter(|folder| folder.ends_with("/.claude"));
-    let mut folders: Vec<&str> = named.chain(own).map(|found| path::folder(found)).collect();
+    let holders: FxHashSet<&str> = named.chain(own).map(|found| path::folder(found)).collect();
+    let mut folders: Vec<&str> =
+        tree.folders.iter().map(|folder| &**folder).filter(|folder| holders.contains(folder)).collect();
     // A worktree is another copy of the project, and `.claude` belongs to the folder above it.
     folders.retain(|folder| {
         let rest = &folder[start.len().min(folder.len())..];
         !rest.is_empty() && !rest.ends_with("/.claude") && !rest.contains("/.claude/worktrees/")
     });
-    folders.sort_unstable_by(|a, b| a.split('/').cmp(b.split('/')));
-    folders.dedup();
     folders
 }
 

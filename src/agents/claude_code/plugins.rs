@@ -7,8 +7,8 @@ use crate::agents::settings::{items, strings};
 use crate::context::Scope;
 use crate::files::Files;
 use crate::path;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -26,8 +26,9 @@ pub struct Plugin {
 
 pub fn enabled(start: &Start) -> Vec<Plugin> {
     let switches = start.settings.layers.iter().filter_map(|layer| layer.get(&["enabledPlugins"]).as_object());
-    let ids: BTreeSet<&str> = switches.flat_map(|switches| switches.keys()).map(String::as_str).collect();
-    let on = ids.into_iter().filter(|id| start.settings.get(&["enabledPlugins", id]) == true);
+    let mut seen = FxHashSet::default();
+    let ids = switches.flat_map(|switches| switches.keys()).filter(|id| seen.insert(*id));
+    let on = ids.filter(|id| start.settings.get(&["enabledPlugins", id]) == true);
     on.filter_map(|id| installed(start, id)).chain(loose(start)).collect()
 }
 

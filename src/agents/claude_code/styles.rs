@@ -1,15 +1,15 @@
 //! The selected output style. The others cost nothing.
 
-use super::definitions::{qualified, sources};
+use super::definitions::{qualified, sources, user_last};
 use super::plugins::Plugin;
 use super::start::Start;
 use crate::agents::Loader;
-use crate::context::{Entry, Load, Role, Scope, SkipCause};
+use crate::context::{Entry, Load, Role, SkipCause};
 
 pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
     let selected = start.settings.get(&["outputStyle"]).as_str();
     let mut styles = Vec::new();
-    for source in sources(start, plugins, "output-styles") {
+    for source in user_last(sources(start, plugins, "output-styles")) {
         styles.extend(source.read_all(loader));
     }
     for style in &mut styles {
@@ -17,7 +17,6 @@ pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
             style.name = qualified(style.plugin, &name);
         }
     }
-    styles.sort_by_key(|style| style.scope == Scope::User);
     let forced = styles.iter().position(|style| style.plugin.is_some() && style.header.is_on("force-for-plugin"));
     let active = forced.or_else(|| styles.iter().position(|style| Some(style.name.as_str()) == selected));
     for (index, style) in styles.iter().enumerate() {

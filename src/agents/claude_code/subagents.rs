@@ -1,19 +1,17 @@
 //! Sub-agents: each costs one line, with its whole description and its tools.
 
-use super::definitions::{Definition, is_note, sources};
+use super::definitions::{Definition, is_note, sources, user_last};
 use super::header::{Header, split_outside};
 use super::plugins::Plugin;
 use super::start::Start;
 use crate::agents::Loader;
-use crate::context::{Entry, Load, Role, Scope, Sent, SkipCause};
+use crate::context::{Entry, Load, Role, Sent, SkipCause};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub fn load(loader: &mut Loader, start: &Start, plugins: &[Plugin]) {
-    let mut sources = sources(start, plugins, "agents");
-    sources.sort_by_key(|source| source.scope == Scope::User);
     let mut agents: BTreeMap<String, Definition> = BTreeMap::new();
-    for source in sources {
+    for source in user_last(sources(start, plugins, "agents")) {
         for agent in source.read_all(loader).into_iter().rev() {
             let Some(name) = name(&agent) else {
                 let reason = "a sub-agent needs a description, and a name without a colon";
