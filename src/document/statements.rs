@@ -277,10 +277,13 @@ impl Builder<'_> {
 
     fn html_block(&mut self, block: Range<usize>) {
         let mut first = None;
-        let mut at = block.start;
+        let (mut at, mut line_end) = (block.start, block.start);
         while at < block.end {
             let rest = &self.text[at..block.end];
-            let line_length = rest.find('\n').map_or(rest.len(), |end| end + 1);
+            if line_end <= at {
+                line_end = at + rest.find('\n').map_or(rest.len(), |end| end + 1);
+            }
+            let line_length = line_end - at;
             let length = match rest[..line_length].find("<!--") {
                 Some(0) => {
                     let length = rest[2..].find("-->").map_or(rest.len(), |end| end + 5);

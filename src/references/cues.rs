@@ -1,5 +1,9 @@
 //! The words that show what a sentence asks of a file, in English, Chinese and Japanese. `|` parts them.
 
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::ops::Range;
+
 pub const READ: &str = "read|reading|load|open|consult|review|阅读|閱讀|读取|讀取|先读|先讀|必读|必讀|通读|通讀|加载|載入|查阅|查閱\
     |読|目を通";
 
@@ -42,19 +46,41 @@ pub const VAGUE: &str = "a|an|the|more|further|full|complete|additional|detailed
 pub const WHEN_COLUMN: &str = "when|task|tasks|trigger|situation|scenario|use for|read for|topic|keyword|keywords|area\
     |何时|何時|场景|場景|时机|時機|任务|任務|情境|主题|主題|关键词|關鍵字|タイミング|場面|タスク|作業|状況|トピック|キーワード";
 
+type ByOpening = FxHashMap<String, Vec<String>>;
+
 /// Where the first of `cues` to occur in the lower-case `text` lies. Latin cues match whole words only.
-pub fn find(text: &str, cues: &str) -> Option<std::ops::Range<usize>> {
-    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    let is_ascii = text.is_ascii();
-    let occurrence = |cue: &str| {
-        let mut found = text.match_indices(cue).map(|(start, _)| start..start + cue.len());
-        found.find(|at| {
-            !cue.is_ascii() || !text[..at.start].ends_with(is_letter) && !text[at.end..].starts_with(is_letter)
-        })
-    };
-    cues.split('|').take_while(|cue| !is_ascii || cue.is_ascii()).filter_map(occurrence).min_by_key(|at| at.start)
+pub fn find(text: &str, cues: &str) -> Option<Range<usize>> {
+    thread_local!(static INDEXES: RefCell<FxHashMap<u64, ByOpening>> = RefCell::default());
+    INDEXES.with_borrow_mut(|indexes| {
+        let index = indexes.entry(crate::memo::hash(cues)).or_insert_with(|| {
+            let mut index = ByOpening::default();
+            cues.split('|').for_each(|cue| index.entry(opening(cue).to_owned()).or_default().push(cue.to_owned()));
+            index
+        });
+        let mut start = 0;
+        while start < text.len() {
+            let (rest, first) = (&text[start..], opening(&text[start..]));
+            let is_here = |cue: &&String| {
+                rest.strip_prefix(*cue).is_some_and(|after| !cue.is_ascii() || !after.starts_with(is_letter))
+            };
+            if let Some(cue) = index.get(first).and_then(|candidates| candidates.iter().find(is_here)) {
+                return Some(start..start + cue.len());
+            }
+            start += first.len();
+        }
+        None
+    })
 }
 
 pub fn has(text: &str, cues: &str) -> bool {
     find(text, cues).is_some()
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-'
+}
+
+/// The first Latin word, or else the first character.
+fn opening(text: &str) -> &str {
+    &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len()).max(text.ceil_char_boundary(1))]
 }

@@ -86,7 +86,8 @@ pub fn sentence_around(document: &Document, at: &Range<usize>) -> Range<usize> {
     let text = document.text();
     let start = text.ceil_char_boundary(at.start.saturating_sub(REACH).max(statement.range.start));
     let end = text.floor_char_boundary((at.end + REACH).min(statement.range.end));
-    let is_break = |index: &usize| ends_sentence(&text[start..*index], &text[*index..end]);
+    let may_break = |index: usize| text.as_bytes()[index] <= b' ' || text.as_bytes()[index - 1] >= 0x80;
+    let is_break = |index: &usize| may_break(*index) && ends_sentence(&text[start..*index], &text[*index..end]);
     let first = (start + 1..=at.start).rev().filter(|index| text.is_char_boundary(*index)).find(is_break);
     let last = (at.end..end).filter(|index| text.is_char_boundary(*index)).find(is_break);
     text::trimmed(text, first.unwrap_or(start)..last.unwrap_or(end))

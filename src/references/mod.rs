@@ -10,10 +10,11 @@ pub use intent::{is_bare, orders_obedience, pointer_kind, sentence_around, state
 
 use crate::agents::Agent;
 use crate::context::{Context, Import, Load, Reach};
-use crate::document::{Document, Mention, MentionForm, StatementKind};
+use crate::document::{Mention, MentionForm, StatementKind};
 use crate::path;
 use crate::project::Project;
 use serde::Serialize;
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 use tsify::Tsify;
@@ -38,15 +39,8 @@ pub struct Reference {
     pub anchor: Option<String>,
 }
 
-/// Each mention of a document, by its index among the mentions, and what its sentence asks.
-struct Pointers(Vec<(usize, ReferenceKind)>);
-
-fn pointers(document: &Document) -> Rc<Pointers> {
-    document.derived(|| {
-        let mentions = document.mentions().iter().enumerate().filter(|(_, mention)| mention.names_document());
-        Pointers(mentions.map(|(index, mention)| (index, pointer_kind(document, &mention.range))).collect())
-    })
-}
+/// What each mention's sentence asks, worked out when first wanted.
+struct Kinds(Vec<OnceCell<ReferenceKind>>);
 
 /// The working imports, and the pointers to documents, in the text sent for one entry, in order.
 pub fn in_entry(project: &Project, context: &Context, entry: usize) -> Vec<Reference> {
@@ -65,14 +59,15 @@ pub fn in_entry(project: &Project, context: &Context, entry: usize) -> Vec<Refer
     references.sort_by_key(|import| import.range.start);
     let imported: Vec<Range<usize>> = references.iter().map(|import| import.range.clone()).collect();
     let sent: Vec<Range<usize>> = holder.sent.ranges().collect();
-    for (index, kind) in &pointers(&holder.document).0 {
-        let mention = &holder.document.mentions()[*index];
+    let mentions = holder.document.mentions();
+    let kinds = holder.document.derived(|| Kinds(vec![OnceCell::new(); mentions.len()]));
+    for (mention, kind) in mentions.iter().zip(&kinds.0).filter(|(mention, _)| mention.names_document()) {
         if overlaps(&sent, &mention.range) && !overlaps(&imported, &mention.range) {
             let target: Rc<str> = resolve(project, &holder.path, mention).into();
             // An `@word` that names nothing is a broken import or no reference at all.
             if mention.form != MentionForm::At || project.files.is_file(&target) {
                 references.push(Reference {
-                    kind: *kind,
+                    kind: *kind.get_or_init(|| pointer_kind(&holder.document, &mention.range)),
                     range: mention.range.clone(),
                     target,
                     anchor: mention.anchor.clone(),
@@ -103,7 +98,8 @@ pub fn resolve(project: &Project, holder: &str, mention: &Mention) -> String {
     };
     let reading = |base: &str| path::expand(base, &project.environment.home, &mention.path);
     let from_root = mention.path.strip_prefix('/').map(|rest| path::join(&project.root, rest.trim_start_matches('/')));
-    let mut readings = from_root.into_iter().chain(bases.into_iter().map(reading));
+    let distinct = (0..bases.len()).filter(|index| !bases[..*index].contains(&bases[*index]));
+    let mut readings = from_root.into_iter().chain(distinct.map(|index| reading(bases[index])));
     readings.find(|path| project.files.exists(path)).unwrap_or_else(|| reading(bases[0]))
 }
 
