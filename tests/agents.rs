@@ -182,6 +182,13 @@ fn imports_that_multiply_are_followed_only_so_far() {
 }
 
 #[test]
+fn a_line_full_of_signs_is_not_so_many_imports() {
+    let files = format!("//- AGENTS.md\n{} @a.md\n//- a.md\nA", "(@a.b,".repeat(50_000));
+    let found = imports(&files, "copilot-cli");
+    assert!(found.len() < 10 && found.last().unwrap() == "@a.md works");
+}
+
+#[test]
 fn what_is_sent_is_always_well_formed() {
     let parts = [
         "@",

@@ -168,7 +168,9 @@ fn list_skills(loader: &mut Loader, settings: &Settings, folders: &[(String, Sco
             .rfind(is_named)
             .is_some_and(|rule| rule["enabled"] == false)
     });
-    skills.sort_by(|one, other| (one.scope == Scope::User, &one.name).cmp(&(other.scope == Scope::User, &other.name)));
+    let of_project = skills.partition_point(|skill| skill.scope == Scope::Project);
+    skills::sort_by_name(&mut skills[..of_project]);
+    skills::sort_by_name(&mut skills[of_project..]);
     let has_descriptions = *settings.get("/features/omit_skill_descriptions") == false;
     let mut roots: Vec<&str> = Vec::new();
     let mut places = Vec::new();

@@ -5,7 +5,6 @@ use crate::context::{Entry, Load, Role, Scope, Sent, SkipCause, Trigger};
 use crate::files::Kind;
 use crate::path;
 use rustc_hash::FxHashSet;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A link can lead a walk to the whole disk.
@@ -116,8 +115,11 @@ impl<'a> Loader<'a> {
     }
 
     /// The folders of [`Loader::nested`], each after those above it.
-    pub fn nested_folders(&self, names: &[&str]) -> BTreeSet<String> {
-        self.nested(names).iter().map(|path| path::folder(path).to_owned()).collect()
+    pub fn nested_folders(&self, names: &[&str]) -> Vec<String> {
+        let mut folders: Vec<String> = self.nested(names).iter().map(|path| path::folder(path).to_owned()).collect();
+        folders.sort_unstable();
+        folders.dedup();
+        folders
     }
 
     /// The first of `names` that is a file in `folder`. It hides the others.

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 /// Longer than any path that someone would import.
 const MAX_PATH_BYTES: usize = 300;
+/// Each is looked up on the disk, and a file with more than this is data.
+const MAX_SIGNS: usize = 10_000;
 
 /// Whether Markdown shows the text at `offset` as code, or hides it.
 pub fn is_quoted(document: &Document, offset: usize) -> bool {
@@ -28,6 +30,7 @@ pub fn unread_signs(document: &Document, imports: &[Range<usize>]) -> Vec<usize>
     memchr::memchr_iter(b'@', text.as_bytes())
         .filter(|&at| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "\\/@.".contains(c)))
         .filter(|&at| !is_read(at) && !is_quoted(document, at))
+        .take(MAX_SIGNS)
         .collect()
 }
 

@@ -125,7 +125,7 @@ fn list_skills(loader: &mut Loader, settings: &Settings, home: &str, chain: &[&s
         skills.iter().map(|skill| skill.name.clone()).filter(|name| !names.insert(name.clone())).collect();
     skills::drop_shadowed(loader, &mut skills);
     skills::drop_switched_off(loader, &mut skills, |skill| is_denied(settings, "/permission/skill", &skill.name));
-    skills.sort_by_cached_key(|skill| skill.name.to_lowercase());
+    skills::sort_by_name(&mut skills);
     for mut skill in skills {
         skill.is_certain = !contested.contains(&skill.name);
         skill.push(loader, skills::xml_skill("  ", &skill.name, &skill.description, &skill.path));

@@ -149,6 +149,11 @@ pub fn drop_shadowed(loader: &mut Loader, skills: &mut Vec<Skill>) {
     });
 }
 
+pub fn sort_by_name(skills: &mut [Skill]) {
+    let letters = |skill: &Skill| skill.name.to_lowercase();
+    skills.sort_unstable_by(|one, other| letters(one).cmp(&letters(other)).then_with(|| one.path.cmp(&other.path)));
+}
+
 pub fn drop_switched_off(loader: &mut Loader, skills: &mut Vec<Skill>, is_off: impl Fn(&Skill) -> bool) {
     for skill in skills.extract_if(.., |skill| is_off(skill)) {
         loader.skip(&skill.path, SkipCause::Excluded, "settings switch it off");
@@ -221,9 +226,11 @@ pub fn first_characters(text: &str, count: usize) -> &str {
 
 /// Lists skills for an agent whose listing has not been observed, as a name and a description.
 pub fn push_plain_listing(loader: &mut Loader, habits: Habits, folders: &[(String, Scope)]) {
-    let mut skills = habits.find(loader, folders);
+    let mut skills = Habits { tolerates: Validity::Broken, ..habits }.find(loader, folders);
     drop_shadowed(loader, &mut skills);
-    for skill in skills {
+    for mut skill in skills {
+        // The docs don't say what becomes of faulty YAML.
+        skill.is_certain = skill.fields.validity == Validity::Valid;
         skill.push(loader, format!("- {}: {}\n", skill.name, skill.description));
     }
 }

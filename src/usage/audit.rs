@@ -145,8 +145,6 @@ impl<'a> Judge<'a> {
         let tokens = cost::section_tokens(self.project, context, entry);
         let is_persona = PERSONA_FILES.contains(&path::name(&entry.path));
         let has_cjk = sessions.iter().any(|session| session.cjk);
-        let mut times: Vec<&str> = sessions.iter().map(|session| session.last_active.as_str()).collect();
-        times.sort_unstable();
 
         let is_reported = |index: &usize| {
             let has_text = *index > 0
@@ -158,8 +156,8 @@ impl<'a> Judge<'a> {
         let judged = |index: usize| {
             let (section, subject) = (&sections[index], self.subjects.get(first_subject + index));
             // Sessions from before a memory entry was written could not have needed it.
-            let of = times.len()
-                - memory::created(document, section).map_or(0, |day| times.partition_point(|time| *time < day));
+            let since = |day: &str| sessions.iter().filter(|session| *session.last_active >= *day).count();
+            let of = memory::created(document, section).map_or(sessions.len(), since);
             let is_title = section.level == 1 && section.end > section.range.end;
             let can_be_cold =
                 of >= ENOUGH_SESSIONS && subject.specific && !is_title && !is_persona && (has_cjk || !subject.cjk_only);

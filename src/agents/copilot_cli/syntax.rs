@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-/// Longer than any path. It keeps a line of nothing but `@` from being scanned once per character.
+// A word past either limit is no path. Skipping it keeps a line full of `@` from being read once for each.
 const MAX_WORD_BYTES: usize = 1024;
+const MAX_INNER_SIGNS: usize = 8;
 
 /// Every `@path` that Copilot CLI tries to import, as a range that includes the `@`. They can overlap.
 pub fn imports(text: &str) -> Vec<Range<usize>> {
@@ -37,7 +38,9 @@ fn in_line(line: &str, line_start: usize, imports: &mut Vec<Range<usize>>) {
                 let rest = &line[from..line.floor_char_boundary(from + MAX_WORD_BYTES)];
                 let word = rest.split(|c: char| c.is_whitespace() || "\"'<>`".contains(c)).next().unwrap_or_default();
                 let path = word.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', ']', '}']);
-                if path.contains(['.', '/']) && !path.starts_with('@') {
+                if word.len() + char::MAX_LEN_UTF8 > MAX_WORD_BYTES || path.matches('@').count() > MAX_INNER_SIGNS {
+                    from += word.len();
+                } else if path.contains(['.', '/']) && !path.starts_with('@') {
                     imports.push(line_start + at..line_start + from + path.len());
                     from += if path.contains(['/', '\\']) { path.len() } else { 0 };
                 }

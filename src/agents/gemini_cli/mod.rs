@@ -50,7 +50,7 @@ fn load(loader: &mut Loader) {
     let chain = loader.chain_from(loader.marked_root(loader.folder, &markers));
     let named = |folder: &str| names.iter().map(|name| path::join(folder, name)).collect::<Vec<_>>();
     let mut project_files: Vec<String> = chain.iter().flat_map(|folder| named(folder)).collect();
-    project_files.sort();
+    project_files.sort_unstable();
     let groups = [
         (named(&home), USER_FILE),
         (

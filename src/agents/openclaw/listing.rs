@@ -27,7 +27,7 @@ pub fn list(loader: &mut Loader, configuration: &Configuration) {
         settings.get("/skills/entries")[&skill.name]["enabled"] == false
             || allowed.is_array() && settings::strings(allowed).all(|name| name != skill.name)
     });
-    skills.sort_by_cached_key(|skill| skill.name.to_lowercase());
+    skills::sort_by_name(&mut skills);
 
     let limit = |key: &str| settings::number(&settings.get("/skills/limits")[key]);
     let mut count = limit("maxSkillsInPrompt").unwrap_or(MAX_SKILLS);

@@ -101,16 +101,17 @@ fn digest(text: &str, room: usize) -> (Vec<Range<usize>>, usize) {
             lead_in = Some(range);
         }
     }
-    candidates.sort_by_key(|(_, is_urgent)| !is_urgent);
-    let (mut room, mut chosen, mut omitted) = (room + 1, Vec::new(), 0);
-    for (lines, _) in candidates {
-        match room.checked_sub(lines.iter().map(|line| units(&digest_line(&text[line.clone()])) + 1).sum()) {
-            Some(left) => (room, ()) = (left, chosen.extend(lines)),
-            None => omitted += 1,
+    let (mut room, mut is_chosen) = (room + 1, vec![false; candidates.len()]);
+    for turn in [true, false] {
+        for (index, (lines, _)) in candidates.iter().enumerate().filter(|(_, (_, is_urgent))| *is_urgent == turn) {
+            let length: usize = lines.iter().map(|line| units(&digest_line(&text[line.clone()])) + 1).sum();
+            is_chosen[index] = length <= room;
+            room -= if is_chosen[index] { length } else { 0 };
         }
     }
-    chosen.sort_by_key(|line| line.start);
-    (chosen, omitted)
+    let omitted = is_chosen.iter().filter(|is_chosen| !**is_chosen).count();
+    let chosen = candidates.into_iter().zip(is_chosen).filter(|(_, is_chosen)| *is_chosen);
+    (chosen.flat_map(|((lines, _), _)| lines).collect(), omitted)
 }
 
 fn digest_line(line: &str) -> String {
@@ -176,6 +177,11 @@ fn tail_start(text: &str, units: usize) -> usize {
 }
 
 /// The UTF-8 length of as many of `characters` as fit in `units`.
-fn bytes_within(characters: impl Iterator<Item = char>, mut units: usize) -> usize {
-    characters.map_while(|c| units.checked_sub(c.len_utf16()).map(|left| (units = left, c.len_utf8()).1)).sum()
+fn bytes_within(characters: impl Iterator<Item = char>, units: usize) -> usize {
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.len_utf16();
+        used <= units
+    };
+    characters.take_while(fits).map(char::len_utf8).sum()
 }
