@@ -5,6 +5,7 @@ use crate::files::{Files, Unavailable};
 use crate::path;
 use crate::text::excerpt;
 use crate::tokens::Family;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -23,7 +24,7 @@ pub struct Config {
     pub tokenizer: Option<Family>,
     pub budgets: Budgets,
     /// By diagnostic code.
-    pub severity: BTreeMap<String, Level>,
+    pub severity: FxHashMap<String, Level>,
     /// Patterns of files that get no diagnostics.
     pub ignore: Vec<String>,
     /// Patterns. `!pattern` lifts a default.
@@ -170,7 +171,10 @@ pub fn unknown<'a>(noun: &str, written: &str, known: impl IntoIterator<Item = &'
 pub fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_lowercase();
     let scored = known.map(|name| (strsim::jaro_winkler(&written, &name.to_lowercase()), name));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(likeness, _)| *likeness > 0.85).map(|(_, name)| name)
+    scored
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
+        .filter(|(likeness, _)| *likeness > 0.85)
+        .map(|(_, name)| name)
 }
 
 /// Whether one of `patterns` matches `path`, or a folder above it, below `root`.

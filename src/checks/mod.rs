@@ -18,10 +18,12 @@ mod suppression;
 
 use crate::config::Level;
 use crate::context::{Context, Entry, Import, Reach};
+use crate::path;
 use crate::project::Project;
 use crate::text::trimmed;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
 use tsify::Tsify;
@@ -142,6 +144,14 @@ fn line_of(project: &Project, path: &str, line: usize) -> Range<usize> {
     project.files.read(path).map_or(0..0, |document| trimmed(document.text(), document.line_range(line)))
 }
 
+/// Skills come with an `AGENTS.md` for people to copy. Nobody starts an agent beside it.
+fn ships_with_skill(project: &Project, file: &str) -> bool {
+    let folder = path::folder(file);
+    path::name(file) == "AGENTS.md"
+        && *folder != *project.folder
+        && project.files.exists(&path::join(folder, "SKILL.md"))
+}
+
 pub fn all() -> impl Iterator<Item = &'static Check> {
     GROUPS.iter().flat_map(|group| group.iter().copied())
 }
@@ -156,7 +166,7 @@ pub fn run_since(project: &Project, base: &Project) -> Vec<Diagnostic> {
     let mut diagnostics = ordered(scan(project, None, Some(base)));
     // The guard comes after the config, so that one commit can't both drop a rule and silence the guard.
     diagnostics.extend(crate::guard::compare(base, project));
-    diagnostics.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+    sort(&mut diagnostics, by_place);
     diagnostics
 }
 
@@ -177,17 +187,26 @@ fn ordered(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     fn place(found: &Diagnostic) -> (&str, &str, usize, usize) {
         (&found.path, found.code, found.range.start, found.range.end)
     }
-    diagnostics.sort_by(|a, b| (place(a), a.severity).cmp(&(place(b), b.severity)));
+    sort(&mut diagnostics, |a, b| (place(a), a.severity).cmp(&(place(b), b.severity)));
     // Findings about a whole file have no place of their own to tell them apart.
     diagnostics.dedup_by(|a, b| place(a) == place(b) && (!a.range.is_empty() || a.message == b.message));
     let mut kept = Vec::new();
     for alike in diagnostics.chunk_by_mut(|a, b| (&a.path, a.code) == (&b.path, b.code)) {
         if alike.len() > MAX_PER_FILE {
-            alike.sort_by_key(|found| found.severity);
+            sort(alike, |a, b| a.severity.cmp(&b.severity));
             alike[MAX_PER_FILE - 1].message += " This file has more of these, not shown.";
         }
         kept.extend(alike.iter().take(MAX_PER_FILE).cloned());
     }
-    kept.sort_by(|a, b| (&a.path, a.range.start, a.code).cmp(&(&b.path, b.range.start, b.code)));
+    sort(&mut kept, by_place);
     kept
+}
+
+fn by_place(a: &Diagnostic, b: &Diagnostic) -> Ordering {
+    (&a.path, a.range.start, a.code).cmp(&(&b.path, b.range.start, b.code))
+}
+
+/// With a plain function, all orders share one copy of the sorting code.
+fn sort(diagnostics: &mut [Diagnostic], order: fn(&Diagnostic, &Diagnostic) -> Ordering) {
+    diagnostics.sort_by(order);
 }

@@ -109,9 +109,12 @@ pub fn nearest(document: &Document, name: &str, count: usize) -> Vec<(String, f6
         let is_part = wanted.len().min(known.len()) > 3 && (known.contains(&wanted) || wanted.contains(&known));
         (anchor, if is_part { 0.6 + 0.4 * likeness } else { likeness })
     };
-    let mut scored: Vec<_> = pieces::of(document).0.iter().map(|piece| score(anchor(document, piece))).collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-    scored.dedup_by(|a, b| a.0 == b.0);
-    scored.truncate(count);
-    scored
+    let mut best: Vec<(String, f64)> = Vec::new();
+    for scored in pieces::of(document).0.iter().map(|piece| score(anchor(document, piece))) {
+        if !best.contains(&scored) {
+            best.insert(best.partition_point(|better| better.1 >= scored.1), scored);
+            best.truncate(count);
+        }
+    }
+    best
 }

@@ -42,9 +42,8 @@ fn wanted(scan: &Scan) -> Vec<File> {
     let own = scan.files().filter(|entry| crate::document::is_document(&entry.real));
     let mut files: Vec<File> = own.map(|entry| (entry.real.clone(), entry.document.clone())).collect();
     if scan.focus.is_none() || files.is_empty() {
-        files.extend(near(scan).iter().filter(|(real, _)| scan.wants(real)).cloned());
-        files.sort_by(|a, b| a.0.cmp(&b.0));
-        files.dedup_by(|a, b| a.0 == b.0);
+        let known: FxHashSet<Rc<str>> = files.iter().map(|(real, _)| real.clone()).collect();
+        files.extend(near(scan).iter().filter(|(real, _)| scan.wants(real) && !known.contains(real)).cloned());
     }
     files
 }

@@ -1,5 +1,5 @@
-use crate::checks::{Check, Diagnostic, Scan, Severity, line_of};
-use crate::context::{Context, Entry, Loss, LossCause, Role, SkipCause};
+use crate::checks::{Check, Diagnostic, Scan, Severity, line_of, ships_with_skill};
+use crate::context::{Context, Entry, Loss, LossCause, SkipCause};
 use crate::project::Project;
 use crate::text::{counted, trimmed};
 use crate::{agents, cost, path, protection};
@@ -21,9 +21,7 @@ Fix: *Remove the opening `---`*, for prose taken as front matter.",
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     for (context, _, entry) in scan.entries().filter(|(.., entry)| !entry.sent.losses.is_empty()) {
-        // Skills are shipped with an AGENTS.md for people to copy. Nobody starts an agent beside it.
-        let skill = path::join(path::folder(&entry.real), "SKILL.md");
-        if !entry.load.is_resident() && entry.role == Role::Instructions && scan.project.files.exists(&skill) {
+        if ships_with_skill(scan.project, &entry.real) {
             continue;
         }
         for cause in [LossCause::Cap, LossCause::FrontMatter] {
@@ -34,13 +32,13 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     for context in &scan.contexts {
         for skipped in context.skipped.iter().filter(|skipped| skipped.cause == SkipCause::Cap) {
             let real = scan.project.files.real(&skipped.path);
-            if !scan.wants(&real) {
+            if !scan.wants(&real) || ships_with_skill(scan.project, &real) {
                 continue;
             }
             let document = scan.project.files.read(&real).unwrap_or_default();
             let rules = protection::rules(scan.project, &real, &document);
             let lost: Vec<_> = rules.iter().map(|rule| document.line(rule.lines.start)).collect();
-            let (agent, reason) = (agents::name(context.agent), &skipped.reason);
+            let (agent, reason) = (reader(scan.project, context, &skipped.path), &skipped.reason);
             let message = format!("{agent} gets none of this file{}: {reason}.", including(&lost));
             found.push(CHECK.diagnostic(&real, line_of(scan.project, &real, 1), message).at_level(severity(&lost)));
         }
@@ -68,7 +66,7 @@ fn cut(project: &Project, context: &Context, entry: &Entry, losses: &[&Loss]) ->
     };
     let message = format!(
         "{} never sees {} on lines {from} to {to}{}: {why}. {advice}",
-        agents::name(context.agent),
+        reader(project, context, &entry.path),
         cost::figure(project, context, tokens),
         including(&lines),
     );
@@ -77,6 +75,14 @@ fn cut(project: &Project, context: &Context, entry: &Entry, losses: &[&Loss]) ->
     Some(lost.into_iter().take(20).fold(found, |found, lines| {
         found.related_to(&entry.real, trimmed(document.text(), lines.clone()), "This protected rule is lost.")
     }))
+}
+
+/// A sub-folder's `AGENTS.md` is cut only for an agent that is started there.
+fn reader(project: &Project, context: &Context, file: &str) -> String {
+    let (agent, folder) = (agents::name(context.agent), path::folder(file));
+    let is_nested =
+        path::name(file).starts_with("AGENTS") && path::below(folder, &project.folder).is_some_and(|it| !it.is_empty());
+    if is_nested { format!("Started in {}, {agent}", project.display(folder)) } else { agent.to_owned() }
 }
 
 fn including(lines: &[usize]) -> String {

@@ -5,8 +5,8 @@ use crate::checks::Severity;
 use crate::text::printable;
 
 pub fn render(review: &Review) -> String {
-    let mut findings: Vec<_> = review.diagnostics.iter().collect();
-    findings.sort_by_key(|found| found.severity);
+    let findings =
+        review.with(Severity::Error).chain(review.with(Severity::Warning)).chain(review.with(Severity::Info));
     let mut out = String::new();
     for found in findings {
         let command = match found.severity {
@@ -14,14 +14,17 @@ pub fn render(review: &Review) -> String {
             Severity::Warning => "warning",
             Severity::Info => "notice",
         };
-        let at = &found.at;
-        let file = data(&at.path).replace(':', "%3A").replace(',', "%2C");
-        let extent = match at.line == at.end_line {
-            true => format!("col={},endColumn={}", at.column, at.end_column),
-            false => format!("endLine={}", at.end_line),
+        let file = data(&found.path).replace(':', "%3A").replace(',', "%2C");
+        let extent = match found.line == found.end_line {
+            true => format!("col={},endColumn={}", found.column, found.end_column),
+            false => format!("endLine={}", found.end_line),
         };
-        out +=
-            &format!("::{command} file={file},line={},{extent},title={}::{}\n", at.line, found.code, data(&at.message));
+        out += &format!(
+            "::{command} file={file},line={},{extent},title={}::{}\n",
+            found.line,
+            found.code,
+            data(&found.message)
+        );
     }
     out + &review.verdict() + "\n"
 }

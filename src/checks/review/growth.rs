@@ -4,8 +4,8 @@ use crate::agents::{AGENTS, Agent};
 use crate::checks::committed::Committed;
 use crate::project::Project;
 use crate::text::grouped;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::collections::BTreeMap;
 use tsify::Tsify;
 
 /// Resident tokens in committed files.
@@ -30,7 +30,7 @@ pub fn between(base: &Project, project: &Project, show: &dyn Fn(&str) -> String)
     let checked = [base, project].map(Project::checked_agents).concat();
     let growth = |agent: &&'static Agent| {
         let sides = [base, project].map(|side| Committed::of(side, agent));
-        let mut changes: BTreeMap<_, [usize; 2]> = BTreeMap::new();
+        let mut changes: FxHashMap<_, [usize; 2]> = FxHashMap::default();
         for (side, committed) in sides.iter().enumerate() {
             for file in &committed.files {
                 for section in committed.sections(file) {
@@ -42,7 +42,8 @@ pub fn between(base: &Project, project: &Project, show: &dyn Fn(&str) -> String)
         let mut sections: Vec<_> = changed
             .map(|((real, heading), [before, after])| SectionGrowth { path: show(&real), heading, before, after })
             .collect();
-        sections.sort_by_key(|section| std::cmp::Reverse(section.before.abs_diff(section.after)));
+        let size = |section: &SectionGrowth| section.before.abs_diff(section.after);
+        sections.sort_unstable_by(|a, b| (size(b), &a.path, &a.heading).cmp(&(size(a), &b.path, &b.heading)));
         Growth { agent: agent.id, before: sides[0].total(), after: sides[1].total(), sections }
     };
     AGENTS.iter().filter(|agent| checked.iter().any(|it| it.id == agent.id)).map(growth).collect()

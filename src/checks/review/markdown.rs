@@ -16,8 +16,7 @@ pub fn render(review: &Review) -> String {
         Light::Green => '🟢',
     };
     let mut out = format!("<!-- context-diet -->\n### {light} context-diet\n\n{}\n", review.verdict());
-    let mut findings: Vec<_> = review.diagnostics.iter().filter(|found| found.severity != Severity::Info).collect();
-    findings.sort_by_key(|found| found.severity);
+    let findings: Vec<_> = review.with(Severity::Error).chain(review.with(Severity::Warning)).collect();
     if !findings.is_empty() {
         out += "\n| Severity | Where | Check | Finding |\n|---|---|---|---|\n";
     }
@@ -26,8 +25,8 @@ pub fn render(review: &Review) -> String {
             out += &format!("\nAnd {}.\n", counted(findings.len() - index, "more finding"));
             break;
         }
-        let place = cell(&format!("{}:{}", found.at.path, found.at.line), 200);
-        out += &format!("| {:?} | {place} | {} | {} |\n", found.severity, found.code, cell(&found.at.message, 600));
+        let place = cell(&format!("{}:{}", found.path, found.line), 200);
+        out += &format!("| {:?} | {place} | {} | {} |\n", found.severity, found.code, cell(&found.message, 600));
     }
     for growth in &review.growth {
         out += &format!("\n**{}**\n", growth.headline());

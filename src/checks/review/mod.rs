@@ -36,25 +36,20 @@ pub enum Light {
     Green,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-pub struct Finding {
-    pub code: &'static str,
-    pub severity: Severity,
-    #[serde(flatten)]
-    pub at: Remark,
-    pub related: Vec<Remark>,
-}
-
 /// Lines and columns count from 1, columns in UTF-16 units.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Remark {
+pub struct Finding {
+    pub code: &'static str,
+    pub severity: Severity,
     pub path: String,
     pub line: usize,
     pub column: usize,
     pub end_line: usize,
     pub end_column: usize,
     pub message: String,
+    /// Other places that it concerns, such as a duplicate's twin.
+    pub related: Vec<Finding>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
@@ -103,34 +98,49 @@ impl Review {
     }
 
     fn of(project: &Project, base: Option<&Project>, found: Vec<Diagnostic>, show: &dyn Fn(&str) -> String) -> Self {
-        let remark = |path: &str, range: Range<usize>, message: String| {
+        let finding = |found: &Diagnostic, path: &str, range: &Range<usize>, message: &str| {
             let document = project.files.read(path).unwrap_or_default();
             let [start, end] = [range.start, range.end].map(|at| document.position(at.min(document.text().len())));
-            let (line, column) = (start.line + 1, start.character + 1);
-            Remark { path: show(path), line, column, end_line: end.line + 1, end_column: end.character + 1, message }
+            Finding {
+                code: found.code,
+                severity: found.severity,
+                path: show(path),
+                line: start.line + 1,
+                column: start.character + 1,
+                end_line: end.line + 1,
+                end_column: end.character + 1,
+                message: message.to_owned(),
+                related: Vec::new(),
+            }
         };
         let status = match found.iter().map(|found| found.severity).min() {
             Some(Severity::Error) => Light::Red,
             Some(Severity::Warning) => Light::Yellow,
             _ => Light::Green,
         };
-        let finding = |found: Diagnostic| Finding {
-            code: found.code,
-            severity: found.severity,
-            at: remark(&found.path, found.range, found.message),
-            related: found.related.into_iter().map(|other| remark(&other.path, other.range, other.message)).collect(),
+        let with_related = |found: &Diagnostic| Finding {
+            related: found
+                .related
+                .iter()
+                .map(|other| finding(found, &other.path, &other.range, &other.message))
+                .collect(),
+            ..finding(found, &found.path, &found.range, &found.message)
         };
         Self {
             version: 1,
             status,
             agents: project.checked_agents().iter().map(|agent| agent.id).collect(),
-            diagnostics: found.into_iter().map(finding).collect(),
+            diagnostics: found.iter().map(with_related).collect(),
             growth: base.map(|base| growth::between(base, project, show)).unwrap_or_default(),
         }
     }
 
+    fn with(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
+        self.diagnostics.iter().filter(move |found| found.severity == severity)
+    }
+
     fn count(&self, severity: Severity) -> usize {
-        self.diagnostics.iter().filter(|found| found.severity == severity).count()
+        self.with(severity).count()
     }
 
     /// `Red: 1 error, 2 warnings.`

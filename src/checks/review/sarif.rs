@@ -1,6 +1,6 @@
 //! SARIF 2.1.0, for code scanning.
 
-use super::{Finding, Remark, Review};
+use super::{Finding, Review};
 use crate::checks::{self, Check, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -36,18 +36,18 @@ fn result(found: &Finding) -> Value {
     json!({
         "ruleId": found.code,
         "level": level(found.severity),
-        "message": message(&found.at),
-        "locations": [{ "physicalLocation": location(&found.at) }],
+        "message": message(found),
+        "locations": [{ "physicalLocation": location(found) }],
         "relatedLocations": found.related.iter().enumerate().map(related).collect::<Value>(),
     })
 }
 
 /// In a SARIF message, brackets make a link.
-fn message(remark: &Remark) -> Value {
-    json!({ "text": remark.message.replace('[', "\\[").replace(']', "\\]") })
+fn message(found: &Finding) -> Value {
+    json!({ "text": found.message.replace('[', "\\[").replace(']', "\\]") })
 }
 
-fn location(at: &Remark) -> Value {
+fn location(at: &Finding) -> Value {
     let uri = utf8_percent_encode(&at.path, NOT_IN_PATH).to_string();
     json!({
         "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },

@@ -17,12 +17,9 @@ pub fn render(review: &Review, style: &ReviewStyle) -> String {
             Severity::Warning => paint(Ink::Yellow, "warning"),
             Severity::Info => paint(Ink::Cyan, "suggestion"),
         };
-        let place = paint(Ink::Bold, &format!("{}:{}:{}", found.at.path, found.at.line, found.at.column));
-        out += &format!(
-            "{place} {severity} {}\n  {}\n\n",
-            paint(Ink::Dim, found.code),
-            paint(Ink::Plain, &found.at.message)
-        );
+        let place = paint(Ink::Bold, &format!("{}:{}:{}", found.path, found.line, found.column));
+        out +=
+            &format!("{place} {severity} {}\n  {}\n\n", paint(Ink::Dim, found.code), paint(Ink::Plain, &found.message));
     }
     for growth in &review.growth {
         let shown = growth.sections.iter().take(MAX_SECTIONS);

@@ -3,15 +3,14 @@
 use super::commands::Runner;
 use crate::path;
 use crate::project::Project;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// From every manifest of the project: a command may be meant for any of its folders.
 #[derive(Default)]
 pub struct Defined {
-    pub names: BTreeSet<String>,
+    pub names: FxHashSet<String>,
     /// The fixed start and end of each name that make computes, such as `test-%`.
     patterns: Vec<(String, String)>,
     /// False when there is no manifest, or one can't be understood.
@@ -36,14 +35,14 @@ fn scripts(project: &Project) -> Defined {
     #[derive(Deserialize)]
     struct Manifest {
         #[serde(default)]
-        scripts: BTreeMap<String, IgnoredAny>,
+        scripts: serde_json::Map<String, serde_json::Value>,
     }
     let tree = super::tree(project);
     let mut defined = Defined::default();
     for file in tree.named("package.json") {
         let document = project.files.read(file).unwrap_or_default();
         if let Ok(manifest) = serde_json::from_str::<Manifest>(document.unmarked_text()) {
-            defined.names.extend(manifest.scripts.into_keys());
+            defined.names.extend(manifest.scripts.into_iter().map(|(name, _)| name));
             defined.is_known = true;
         } else if path::folder(file) == &*project.root {
             return Defined::default();

@@ -83,7 +83,7 @@ fn verdict(project: &Project, entry: &Entry, mention: &Mention, target: &str) ->
     if project.files.exists(target) {
         return missing_anchor(project, &entry.document, mention, target);
     }
-    if is_fragment(&entry.document, mention) || is_template(project, entry) {
+    if is_fragment(&entry.document, mention) || super::is_template(project, entry) {
         return None;
     }
     let stale = |severity, meant| {
@@ -140,12 +140,6 @@ fn is_fragment(document: &Document, mention: &Mention) -> bool {
     mention.form == MentionForm::Bare
         && (document[0..mention.range.start].ends_with(['}', '>', ']', ')', '$', '*', '\\'])
             || document.text()[mention.range.end..].starts_with(['{', '<', '$', '*', '\\']))
-}
-
-/// An instruction file that is to be copied into other projects.
-fn is_template(project: &Project, entry: &Entry) -> bool {
-    let folders = path::below(path::folder(&entry.real), &project.folder).unwrap_or("");
-    folders.split('/').any(|name| ["template", "templates", "fixtures", "__fixtures__", "testdata"].contains(&name))
 }
 
 fn missing_anchor(project: &Project, holder: &Document, mention: &Mention, target: &str) -> Option<Stale> {

@@ -12,6 +12,7 @@ pub mod suggestion;
 use super::Check;
 use crate::context::{Entry, Role};
 use crate::files::Tree;
+use crate::path;
 use crate::project::Project;
 use std::rc::Rc;
 
@@ -27,6 +28,15 @@ fn tree(project: &Project) -> Rc<Tree> {
 /// An imported `package.json` or source file gives no instructions.
 fn is_prose(entry: &Entry) -> bool {
     entry.role != Role::Import || crate::document::is_document(&entry.real)
+}
+
+/// An instruction file that is to be copied into other projects.
+fn is_template(project: &Project, entry: &Entry) -> bool {
+    let folders = path::below(path::folder(&entry.real), &project.folder).unwrap_or("");
+    folders
+        .split('/')
+        .any(|name| ["template", "templates", "assets", "fixtures", "__fixtures__", "testdata"].contains(&name))
+        || super::ships_with_skill(project, &entry.real)
 }
 
 /// Skills, commands and sub-agents are often written for any project, so what they name need not be in this one.
