@@ -1,9 +1,9 @@
 //! Turns a file's matches into what is reported: a repeated section once, other statements one by one.
 
+use super::footing;
 use super::judge::{self, Verdict};
 use super::matching::{Match, Twin};
 use super::passage::Spot;
-use super::setting;
 use super::sketch::{Sketch, UnitKind};
 use crate::context::Load;
 use crate::document::Document;
@@ -34,6 +34,7 @@ pub struct Finding {
     pub verdict: Verdict,
     /// The later of the two loads.
     pub load: Load,
+    is_nested: bool,
     /// Each statement with its twin. Never empty; all twins are in one file.
     pub pairs: Vec<(Spot, Spot)>,
     /// Further copies of a single statement.
@@ -57,14 +58,19 @@ impl Finding {
         let is_rule = readings.iter().any(|reading| reading.is_directive());
         let (same_file, on_demand) = (self.path() == &self.twin().path, self.load == Load::OnDemand);
         match self.verdict {
+            // Each of two scoped files needs its own copy.
+            _ if !self.is_nested && self.load == Load::OnPath => false,
             _ if self.extent != Extent::Statement => !(same_file && on_demand),
             _ if spots.iter().any(|spot| spot.is_step()) || (same_file && on_demand) => false,
             _ if spots[0].kind == UnitKind::Code => !on_demand,
             _ if same_file && spots.iter().any(|spot| spot.kind == UnitKind::Sentence) => false,
             Verdict::Same | Verdict::Edited if on_demand => weight >= 48 || (is_rule && weight >= 24),
+            Verdict::Same | Verdict::Edited if same_file && !is_rule => self.verdict == Verdict::Same && weight >= 24,
             Verdict::Same => is_rule || weight >= 24,
             Verdict::Edited => is_rule || weight >= 32,
-            Verdict::Reworded => !same_file && !on_demand && (is_rule || weight >= 48),
+            Verdict::Reworded => {
+                !same_file && !on_demand && (readings.iter().all(|reading| reading.is_directive()) || weight >= 48)
+            }
             _ => false,
         }
     }
@@ -79,6 +85,7 @@ impl Finding {
             extent: Extent::Statement,
             verdict: twin.verdict,
             load: load.max(twin.load),
+            is_nested: twin.is_nested,
             pairs,
             other_twins: Vec::new(),
         }
@@ -127,7 +134,7 @@ pub fn gather(agent: &'static str, load: Load, matches: &[Match]) -> Vec<Finding
 
 /// Labels, lead-ins and tags are repeated because the text around them needs them.
 fn says_enough(a: &Spot, b: &Spot) -> bool {
-    [a, b].iter().all(|spot| setting::is_worth_reporting(spot))
+    [a, b].iter().all(|spot| footing::is_worth_reporting(spot))
 }
 
 /// The bytes of text in a section's own statements, and how many of those there are.
@@ -166,7 +173,7 @@ fn repeated_section(agent: &'static str, load: Load, matches: &[Match], previous
         let ends = [statements.start, statements.end - 1].map(|end| &first.document.statements()[end].range);
         finding.range = ends[0].start..ends[1].end;
         finding.extent = Extent::Sections(1);
-        let same_heading = section > 0 && setting::have_same_heading(first, &sample.spot);
+        let same_heading = section > 0 && footing::have_same_heading(first, &sample.spot);
         let follows = same_heading && previous.is_some_and(|previous| continues(previous, &finding));
         let repeated: usize = pairs.iter().map(|(spot, _)| spot.range.len()).sum();
         let is_repeated = repeated * 100 >= bytes * SECTION_SHARE || (same_heading && pairs.len() * 3 >= count * 2);
@@ -202,12 +209,19 @@ fn with_runs_joined(findings: Vec<Finding>) -> Vec<Finding> {
         let follows = a.pairs[0].0.statement.map(|statement| statement + 1) == b.pairs[0].0.statement;
         follows && a.twin().path == b.twin().path && a.twin().section() == b.twin().section()
     };
-    let lengths: Vec<usize> = findings.chunk_by(are_neighbours).map(<[Finding]>::len).collect();
+    let is_joined = |run: &[Finding]| {
+        let (spot, twin) = &run[0].pairs[0];
+        let is_whole_section = |section| {
+            section > 0 && size(&twin.document, section).1 == run.len() && footing::have_same_heading(spot, twin)
+        };
+        run.len() >= LEAST_RUN || (run.len() >= 3 && twin.section().is_some_and(is_whole_section))
+    };
+    let runs: Vec<(usize, bool)> = findings.chunk_by(are_neighbours).map(|run| (run.len(), is_joined(run))).collect();
     let mut findings = findings.into_iter();
     let mut joined = Vec::new();
-    for length in lengths {
+    for (length, is_joined) in runs {
         let mut run = findings.by_ref().take(length);
-        if length < LEAST_RUN {
+        if !is_joined {
             joined.extend(run);
         } else if let Some(mut first) = run.next() {
             run.for_each(|next| first.absorb(next));

@@ -90,6 +90,7 @@ impl Index {
     }
 
     /// Replaces `found` with the texts worth comparing with `unit`, those of the same wording first.
+    #[inline(never)]
     pub fn search(&self, unit: &Unit, keys: &[u32], found: &mut Vec<u32>) {
         found.clear();
         let same_wording = self.by_wording.get(unit.wording & self.wording_mask).iter().take(SAME_WORDING_BUDGET);

@@ -1,15 +1,16 @@
 //! Pairs each unit of a file with the units that the same agent reads beside it.
 
+use super::footing::{self, Footing};
 use super::judge::{self, Verdict};
 use super::layers::{self, Layers, Member};
 use super::passage::Spot;
-use super::setting::{self, Footing};
 use super::sketch::{Sketch, Unit, UnitKind, code_lines};
 use super::triggers;
 use crate::context::{Context, Entry, Load, Piece};
 use crate::document::{MentionForm, StatementKind};
+use crate::path;
 use crate::project::Project;
-use crate::{path, protection};
+use crate::protection::{self, Rule};
 use std::ops::Range;
 
 /// Bounds on the work for one unit, which keep a line that is repeated everywhere cheap.
@@ -21,6 +22,8 @@ pub struct Twin {
     pub spot: Spot,
     pub verdict: Verdict,
     pub load: Load,
+    /// One of the two is loaded whenever the other is.
+    pub is_nested: bool,
     /// False for a likeness that proves nothing by itself. It counts only as part of a repeated section.
     pub is_reported: bool,
 }
@@ -155,7 +158,7 @@ fn twin(project: &Project, a: Located, b: Located, verdict: Verdict) -> Option<T
     {
         return None;
     }
-    let is_reported = is_convincing(a, b, verdict, setting::footing(&ours, &spot));
+    let is_reported = is_convincing(a, b, verdict, footing::footing(&ours, &spot));
     let is_rule = |spot: &Spot| {
         spot.kind != UnitKind::Description
             && spot.statement_kind() != Some(StatementKind::TableRow)
@@ -165,6 +168,7 @@ fn twin(project: &Project, a: Located, b: Located, verdict: Verdict) -> Option<T
         spot,
         verdict,
         load: b.entry.load,
+        is_nested: a.entry.stands_in_for(b.entry) || b.entry.stands_in_for(a.entry) || a.entry.load == Load::Listed,
         is_reported,
     })
 }
@@ -182,9 +186,7 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
     let is_rule = either(&|each| judge::reading(each.text()).is_directive());
     let loosest = match footing {
         Footing::Apart => return false,
-        _ if verdict == Verdict::Contradiction => {
-            return (footing == Footing::Common && !(same_file && on_demand)) || !(same_file || on_demand);
-        }
+        _ if verdict == Verdict::Contradiction => return footing == Footing::Common && !(same_file && on_demand),
         // A procedure says a short thing again at each step where it matters.
         _ if same_file && on_demand && !same_section && (fewest_keys < 8 && footing != Footing::Common) => {
             return false;
@@ -195,7 +197,7 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
         _ if same_section || is_part || (is_description && a.unit().kind != b.unit().kind) => Verdict::Edited,
         _ if (same_file || on_demand) && !is_rule => Verdict::Edited,
         Footing::Common
-            if !same_file && !on_demand && !is_description && setting::have_same_topic(&a.spot(), &b.spot()) =>
+            if !same_file && !on_demand && !is_description && footing::have_same_topic(&a.spot(), &b.spot()) =>
         {
             Verdict::Loose
         }
@@ -223,17 +225,18 @@ fn is_resident_safeguard(project: &Project, a: Located, b: Located) -> bool {
     let guards = |resident: Located, later: Located| {
         resident.entry.load == Load::Always
             && later.entry.load == Load::OnDemand
-            && is_protected(project, &resident.spot())
+            && !rules_at(project, &resident.spot()).is_empty()
     };
     guards(a, b) || guards(b, a)
 }
 
-/// Whether it is a protected rule, or must stay with one.
-pub fn is_protected(project: &Project, spot: &Spot) -> bool {
+/// The protected rules that a spot is, or must stay with.
+pub fn rules_at(project: &Project, spot: &Spot) -> Vec<Rule> {
     let touches = |lines: &Range<usize>| lines.start < spot.range.end && spot.range.start < lines.end;
     let rules = protection::rules(project, &spot.path, &spot.document);
     let next = rules.partition_point(|rule| rule.lines.end <= spot.range.start);
-    rules[next.saturating_sub(1)..].iter().take(2).any(|rule| touches(&rule.lines) || rule.support.iter().any(touches))
+    let nearby = rules[next.saturating_sub(1)..].iter().take(2);
+    nearby.filter(|rule| touches(&rule.lines) || rule.support.iter().any(touches)).cloned().collect()
 }
 
 /// One relative path, written in two folders, may name two files.

@@ -1,9 +1,10 @@
 //! Text that one agent gets twice, and rules that it gets with their opposite.
 //!
 //! `sketch` and `index` find candidates among the files that `layers` says load together; `judge`
-//! compares two texts, and `setting` what stands above them; `findings` groups the result.
+//! compares two texts, and `setting` and `footing` what stands above them; `findings` groups the result.
 
 mod findings;
+mod footing;
 mod index;
 pub mod judge;
 mod layers;

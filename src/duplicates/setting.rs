@@ -1,24 +1,33 @@
 //! What stands above a statement: its headings, its lead-in and the items it is nested in. The same
 //! words can be an order under one heading and a ban under another, or be about another subject.
 
-use super::judge::{self, Class, Lexicon, Reading, Rivalry};
+use super::judge::{self, Class, Lexicon, Reading, Tag};
 use super::passage::Spot;
-use super::sketch::UnitKind;
 use crate::document::{Document, StatementKind};
+use crate::path;
 use std::rc::Rc;
 
 /// Nesting deeper than this says nothing more about the subject.
 const DEPTH: usize = 4;
 
 /// A word that names a subject, by its meaning.
-type Subject = (u32, Class);
+pub type Subject = (u32, Class);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    None,
+    /// "Ask first:"
+    Gate,
+    /// "Never:", "## Anti-patterns"
+    Ban,
+}
 
 pub struct Setting {
     /// The lead-in and the enclosing items, nearest first.
     leads: Vec<Rc<Reading>>,
-    /// Nearest first, without the document's title.
-    headings: Vec<Rc<Reading>>,
-    own: Rc<Reading>,
+    /// Nearest first, without a title that only names the project.
+    pub headings: Vec<Rc<Reading>>,
+    pub own: Rc<Reading>,
 }
 
 /// The paragraph or item that a statement continues.
@@ -28,7 +37,7 @@ pub fn lead(document: &Document, statement: usize) -> Option<usize> {
         let text = &document[document.statements()[*lead_in].range.clone()];
         own.kind == StatementKind::Code
             || text.trim_end_matches(['*', '_']).ends_with([':', '：'])
-            || text.ends_with("**")
+            || (text.starts_with("**") && text.ends_with("**"))
     };
     own.lead_in.filter(introduces).or(own.parent.filter(|_| own.kind != StatementKind::TableRow))
 }
@@ -42,8 +51,14 @@ impl Setting {
         let leads = std::iter::successors(lead(document, statement), |above| lead(document, *above));
         let sections =
             std::iter::successors(Some(statements[statement].section), |section| document.sections()[*section].parent);
+        // A file named in capitals, such as CLAUDE.md, is about the whole project. Others have a subject.
+        let name = path::name(&spot.path).split('.').next().unwrap_or_default();
+        let is_main = name != "SKILL" && !name.contains(|letter: char| letter.is_lowercase());
         let is_title = |section: usize| {
-            section == 1 && document.sections()[1].end == document.text().len() && document.sections()[1].level == 1
+            is_main
+                && section == 1
+                && document.sections()[1].end == document.text().len()
+                && document.sections()[1].level == 1
         };
         let headings = sections.filter(|section| *section > 0 && !is_title(*section));
         Setting {
@@ -67,30 +82,44 @@ impl Setting {
     /// The words of `readings` that name a subject which `other` doesn't.
     fn subjects<'a>(readings: &'a [Rc<Reading>], other: &'a Setting) -> impl Iterator<Item = Subject> {
         let mentions = readings.iter().flat_map(|reading| &reading.mentions);
-        let is_subject =
-            |meaning, class: Class| class.is_key() && class != Class::Number && !Lexicon::get().is_general(meaning);
+        let is_subject = |meaning, class: Class| {
+            class.is_key() && class != Class::Number && !Lexicon::get().has(Tag::General, meaning)
+        };
         mentions
             .map(|mention| (mention.meaning, mention.class))
             .filter(move |(meaning, class)| is_subject(*meaning, *class) && !other.names(*meaning))
     }
 
-    fn own_subjects(&self, other: &Setting) -> Vec<Subject> {
-        Self::subjects(&self.leads, other).chain(Self::subjects(&self.headings, other)).take(32).collect()
+    /// The subjects that only this one stands under. Mere topics are left out.
+    pub fn own_subjects(&self, other: &Setting) -> Vec<Subject> {
+        let all = Self::subjects(&self.leads, other).chain(Self::subjects(&self.headings, other));
+        all.filter(|(meaning, _)| !Lexicon::get().has(Tag::Topic, *meaning)).take(32).collect()
     }
 
-    /// Whether it turns a plain statement into a ban: "Never:", "## Anti-patterns".
-    fn forbids(&self) -> bool {
-        let is_negative = |reading: &Reading| reading.has(Class::Not) || reading.has(Class::Instead);
-        let bans = |reading: &Rc<Reading>| {
+    /// What it makes of a plain statement.
+    pub fn force(&self) -> Force {
+        let lexicon = Lexicon::get();
+        let gates = |reading: &Reading| reading.mentions.iter().any(|mention| lexicon.has(Tag::Gate, mention.meaning));
+        let bans = |reading: &Reading| {
             let last = reading.clauses.iter().rev().find(|clause| !clause.is_aside());
             last.is_some_and(|clause| clause.negated)
-                || reading.mentions.iter().any(|mention| Lexicon::get().is_warning(mention.meaning))
+                || (reading.mentions.is_empty() && reading.has(Class::Not))
+                || reading.terms.iter().any(|term| lexicon.has(Tag::Warning, term.stem))
         };
-        !is_negative(&self.own) && self.leads.iter().chain(self.headings.first()).any(bans)
+        let nearest = || self.leads.iter().chain(self.headings.first());
+        if self.own.has(Class::Not) || self.own.has(Class::Instead) || self.own.has(Class::Must) {
+            Force::None
+        } else if nearest().any(|reading| gates(reading)) && !gates(&self.own) {
+            Force::Gate
+        } else if nearest().any(|reading| bans(reading)) {
+            Force::Ban
+        } else {
+            Force::None
+        }
     }
 
     /// Whether the statement holds only in some case that `other` doesn't name: "If CI fails:".
-    fn has_own_case(&self, other: &Setting) -> bool {
+    pub fn has_own_case(&self, other: &Setting) -> bool {
         let is_case = |reading: &Reading| {
             [Class::If, Class::Unless, Class::Before, Class::After].iter().any(|class| reading.has(*class))
         };
@@ -114,115 +143,18 @@ impl Setting {
             ];
             classes.map(|class| setting.all().any(|reading| reading.has(class) && !setting.own.has(class)))
         };
-        self.forbids() == other.forbids()
+        self.force() == other.force()
             && cues(self) == cues(other)
-            && self.own_subjects(other).is_empty()
+            && Self::subjects(&self.leads, other).chain(Self::subjects(&self.headings, other)).next().is_none()
             && Self::subjects(&other.leads, self).next().is_none()
     }
 }
 
-/// How far two statements can be taken for one, where they stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Footing {
-    /// Nothing above them gives either a subject of its own.
-    Common,
-    /// They stand under other subjects, but mean the same anywhere.
-    Independent,
-    /// What stands above them makes them two statements.
-    Apart,
-}
-
-pub fn footing(a: &Spot, b: &Spot) -> Footing {
-    let (ours, theirs) = (Setting::of(a), Setting::of(b));
-    if ours.forbids() != theirs.forbids() {
-        return Footing::Apart;
-    }
-    let (only_ours, only_theirs) = (ours.own_subjects(&theirs), theirs.own_subjects(&ours));
-    let stand_alone = stands_alone(a, &ours) && stands_alone(b, &theirs);
-    let opens_with_itself =
-        |setting: &Setting| setting.own.terms.first().is_some_and(|term| term.class == Class::Itself);
-    let describes_its_place =
-        opens_with_itself(&ours) && opens_with_itself(&theirs) && a.section() > Some(0) && !ours.own.is_directive();
-    if describes_its_place || (a.path == b.path && are_parallel(a, b, &only_ours, &only_theirs)) {
-        return Footing::Apart;
-    }
-    if only_ours.is_empty() && only_theirs.is_empty() {
-        return Footing::Common;
-    }
-    let is_specific =
-        |subjects: &[Subject]| subjects.iter().any(|(_, class)| matches!(class, Class::Literal | Class::Qualifier));
-    let is_rival = |(ours, _): &Subject| {
-        only_theirs.iter().any(|(theirs, _)| Lexicon::get().rivalry(*ours, *theirs) != Rivalry::None)
-    };
-    let other_subjects = only_ours.iter().any(is_rival)
-        || (is_specific(&only_ours) && is_specific(&only_theirs))
-        || (ours.has_own_case(&theirs) && theirs.has_own_case(&ours));
-    let is_restated =
-        a.path != b.path && (only_ours.is_empty() || only_theirs.is_empty()) && a.is_step() == b.is_step();
-    if !other_subjects && (stand_alone || is_restated) { Footing::Independent } else { Footing::Apart }
-}
-
-/// Whether a statement means something by itself, unlike a label, a step or a cell.
-fn stands_alone(spot: &Spot, setting: &Setting) -> bool {
-    let weight = setting.own.weight();
-    let is_enough = weight >= 32 || (weight >= 16 && (setting.own.is_directive() || setting.own.has(Class::Literal)));
-    spot.kind != UnitKind::Code && !spot.is_step() && !spot.is_lead_in() && is_enough
-}
-
-/// Whether two statements of one document fill the same place in a repeated template.
-fn are_parallel(a: &Spot, b: &Spot, only_ours: &[Subject], only_theirs: &[Subject]) -> bool {
-    let (Some(ours), Some(theirs)) = (a.statement, b.statement) else { return false };
-    let (document, statements) = (&a.document, a.document.statements());
-    let [our_section, their_section] = [ours, theirs].map(|each| &document.sections()[statements[each].section]);
-    let text = |statement: Option<usize>| statement.map(|statement| &document[statements[statement].range.clone()]);
-    let (our_lead, their_lead) = (lead(document, ours), lead(document, theirs));
-    if statements[ours].section == statements[theirs].section {
-        let table = |each: usize| statements[each].parent.filter(|_| statements[each].kind == StatementKind::TableRow);
-        return our_lead != their_lead
-            || table(ours) != table(theirs)
-            || (a.is_step() && statements[ours].kind != StatementKind::TableRow)
-            || a.kind == UnitKind::Code;
-    }
-    let same_heading = document[our_section.heading.clone()] == document[their_section.heading.clone()];
-    let deep_siblings = our_section.parent == their_section.parent && our_section.level > 2;
-    let both_have_subjects = !only_ours.is_empty() && !only_theirs.is_empty();
-    (both_have_subjects
-        && (same_heading || deep_siblings || (our_lead.is_some() && text(our_lead) == text(their_lead))))
-        || (!same_heading && (a.is_step() || b.is_step()))
-}
-
-pub fn have_same_heading(a: &Spot, b: &Spot) -> bool {
-    let [ours, theirs] = [a, b]
-        .map(|spot| spot.section().map(|section| &spot.document[spot.document.sections()[section].heading.clone()]));
-    ours.zip(theirs).is_some_and(|(ours, theirs)| judge::compare(ours, theirs).is_duplicate())
-}
-
-/// Whether a copy of this alone is worth a warning, unlike a label, a lead-in, a tag or a short command.
-pub fn is_worth_reporting(spot: &Spot) -> bool {
-    let text = spot.text();
-    match spot.kind {
-        UnitKind::Code => super::sketch::code_lines(text).count() >= 3,
-        _ if spot.is_lead_in() || (text.starts_with('<') && text.ends_with('>') && text.matches('<').count() == 1) => {
-            false
-        }
-        // An entry in a table of contents.
-        _ if text.starts_with('[') && text.ends_with(')') && text.contains("](#") => false,
-        _ => {
-            let reading = judge::reading(text);
-            reading.weight() >= 12
-                || (reading.weight() >= 8
-                    && reading.terms.iter().filter(|term| !term.class.is_punctuation()).count() >= 2)
-        }
-    }
-}
-
-/// Whether a statement leans on the one before it: "Except in tests."
+/// Whether a statement leans on the one before it: "Except in tests.", "It runs nightly."
 pub fn continues_previous(text: &str) -> bool {
-    let opener = judge::reading(text).terms.iter().map(|term| term.class).find(|class| !class.is_punctuation());
-    matches!(opener, Some(Class::Unless | Class::But | Class::Then | Class::Because | Class::Example))
-}
-
-/// Whether they stand under the same heading, or under none but their files' titles.
-pub fn have_same_topic(a: &Spot, b: &Spot) -> bool {
-    [a, b].iter().all(|spot| Setting::of(spot).headings.is_empty()) || have_same_heading(a, b)
+    let reading = judge::reading(text);
+    reading.terms.iter().find(|term| !term.class.is_punctuation()).is_some_and(|opener| {
+        matches!(opener.class, Class::Unless | Class::But | Class::Then | Class::Because | Class::Example)
+            || Lexicon::get().has(Tag::Pronoun, opener.stem)
+    })
 }

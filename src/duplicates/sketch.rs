@@ -14,10 +14,12 @@ const LEAST_KEYS_IN_SENTENCE: usize = 3;
 #[derive(Clone, Copy, Default)]
 pub struct Print {
     pub words: u128,
+    /// Paths, identifiers and numbers.
     literals: u128,
     /// The words of grammar, in order; 0 when they are too few to show a template.
     frame: u32,
     size: u32,
+    has_choice: bool,
 }
 
 impl Print {
@@ -30,10 +32,10 @@ impl Print {
         if (shared * 5 + 1 < fewer * 3) | (shared * 5 < more) {
             return false;
         }
-        let one_word_apart = more - shared <= 1;
-        let other_literals = self.literals & !other.words != 0 && other.literals & !self.words != 0;
+        let is_other_choice = self.has_choice && other.has_choice && more - shared <= 1;
+        let other_literals = self.literals & !other.literals != 0 && other.literals & !self.literals != 0;
         let one_template = self.frame != 0 && self.frame == other.frame && shared < fewer;
-        one_word_apart || !(other_literals || one_template)
+        is_other_choice || !(other_literals || one_template)
     }
 }
 
@@ -133,9 +135,12 @@ impl Sketch {
                 next += sketch.copy(earlier, next, index, range.start);
             } else if sketch.add(document, range.clone(), Some(index), kind, &mut terms) && kind == UnitKind::Statement
             {
-                for sentence in sentences(&document[range.clone()], &terms) {
-                    let sentence = range.start + sentence.start..range.start + sentence.end;
-                    sketch.add(document, sentence, Some(index), UnitKind::Sentence, &mut terms);
+                let has_inner_stop = terms.iter().rev().skip(1).any(|term| term.class == Class::Stop);
+                if has_inner_stop || memchr::memchr(b'\n', document[range.clone()].as_bytes()).is_some() {
+                    for sentence in sentences(&document[range.clone()]) {
+                        let sentence = range.start + sentence.start..range.start + sentence.end;
+                        sketch.add(document, sentence, Some(index), UnitKind::Sentence, &mut terms);
+                    }
                 }
             }
         }
@@ -143,6 +148,7 @@ impl Sketch {
     }
 
     /// Takes over the units of one statement, and tells how many there are.
+    #[inline(never)]
     fn copy(&mut self, earlier: &Sketch, first: usize, statement: usize, start: usize) -> usize {
         let whole = &earlier.units[first];
         let count = earlier.units[first..].iter().take_while(|unit| unit.statement == whole.statement).count();
@@ -157,6 +163,7 @@ impl Sketch {
     }
 
     /// Adds a unit unless it says too little, and leaves its terms in `terms`.
+    #[inline(never)]
     fn add(
         &mut self,
         document: &Document,
@@ -168,14 +175,14 @@ impl Sketch {
         let text = &document[range.clone()];
         let start = self.keys.len();
         let (mut print, wording) = if kind == UnitKind::Code {
-            (Print::default(), code_lines(text).fold(1, memo::hash_after) as u32)
+            (Print::default(), code_wording(text))
         } else {
             judge::split(text, terms);
             (self.print(terms), judge::wording(terms))
         };
         print.size = print.words.count_ones();
         let says_enough = match kind {
-            UnitKind::Code => code_lines(text).next().is_some(),
+            UnitKind::Code => wording != 0,
             UnitKind::Sentence => self.keys.len() - start >= LEAST_KEYS_IN_SENTENCE,
             _ => terms.iter().any(|term| term.class.is_content()),
         };
@@ -199,7 +206,8 @@ impl Sketch {
                     self.keys.push(term.meaning);
                 }
                 print.words |= bit;
-                if term.span != 0 && !in_examples {
+                print.has_choice |= term.is_choice;
+                if term.is_exact && !in_examples {
                     print.literals |= bit;
                 }
             } else if term.class > Class::Filler && !term.class.is_content() {
@@ -215,6 +223,12 @@ impl Sketch {
     }
 }
 
+/// 0 for an empty block.
+#[inline(never)]
+fn code_wording(block: &str) -> u32 {
+    code_lines(block).fold(0, memo::hash_after) as u32
+}
+
 /// The lines of a code block that hold code, without the indentation of the block itself.
 pub fn code_lines(block: &str) -> impl Iterator<Item = &str> {
     let is_fence = |line: &&str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
@@ -224,11 +238,8 @@ pub fn code_lines(block: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The sentences of a statement that has several.
-fn sentences(statement: &str, terms: &[Term]) -> Vec<Range<usize>> {
-    let has_inner_stop = terms.split_last().is_some_and(|(_, rest)| rest.iter().any(|term| term.class == Class::Stop));
-    if !has_inner_stop && !statement.contains('\n') {
-        return Vec::new();
-    }
+#[inline(never)]
+fn sentences(statement: &str) -> Vec<Range<usize>> {
     // Only a short line before a fresh start was broken on purpose; the rest were wrapped.
     let mut unwrapped = String::with_capacity(statement.len());
     let mut lines = statement.split_inclusive('\n').peekable();

@@ -38,6 +38,8 @@ impl Zone<'_> {
     fn overlaps(&self, other: &Zone) -> bool {
         let nested = path::is_within(&self.folder, &other.folder) || path::is_within(&other.folder, &self.folder);
         let same_kind = self.extensions().any(|ours| other.extensions().any(|theirs| ours == theirs));
+        let takes_any_name = |zone: &Zone| zone.glob.rsplit('/').next().is_some_and(|name| name.starts_with("*."));
+        let same_kind = same_kind && (takes_any_name(self) || takes_any_name(other));
         nested && (self.glob.is_empty() || other.glob.is_empty() || self.glob == other.glob || same_kind)
     }
 }
@@ -56,16 +58,4 @@ pub fn meet(a: &Entry, b: &Entry) -> bool {
     }
     let theirs = zones(&b.trigger);
     zones(&a.trigger).iter().any(|ours| theirs.iter().any(|theirs| ours.overlaps(theirs)))
-}
-
-/// Whether `kept` is sure to be loaded whenever `other` is.
-pub fn loads_whenever(kept: &Entry, other: &Entry) -> bool {
-    match (kept.load, other.load, &kept.trigger) {
-        (Load::Always, ..) => true,
-        (Load::OnPath, Load::OnPath, trigger) if *trigger == other.trigger => *trigger != Trigger::None,
-        (Load::OnPath, Load::OnPath, Trigger::Folder(above)) => {
-            folder(&other.trigger).is_some_and(|folder| path::is_within(&folder, above))
-        }
-        _ => kept.real == other.real && kept.load == other.load,
-    }
 }

@@ -127,25 +127,37 @@ pub struct Entry {
     pub class: Class,
     pub trailing: bool,
     pub continues: bool,
+    pub is_choice: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rivalry {
     None,
-    /// Two different things: "staging" and "production".
+    /// Two different things: "push" and "pull".
     Distinct,
+    /// Two parts of a project, each with its own rules: "staging" and "production".
+    Subjects,
     /// Two answers to one question: "tabs" and "spaces".
     Exclusive,
+}
+
+/// A further fact about a word. `words/en.txt` explains each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tag {
+    General,
+    Topic,
+    Gate,
+    Warning,
+    Universal,
+    Emblem,
+    Pronoun,
 }
 
 #[derive(Default)]
 pub struct Lexicon {
     entries: FxHashMap<u32, Entry>,
     rivals: FxHashMap<u32, Vec<(usize, Rivalry)>>,
-    general: FxHashSet<u32>,
-    universals: FxHashSet<u32>,
-    emblems: FxHashSet<u32>,
-    warnings: FxHashSet<u32>,
+    tags: FxHashSet<(Tag, u32)>,
 }
 
 impl Lexicon {
@@ -155,6 +167,15 @@ impl Lexicon {
             let mut lexicon = Lexicon::default();
             lexicon.entries.reserve(3500);
             LISTS.iter().for_each(|list| lexicon.add_list(list));
+            let is_choice = |meaning| {
+                lexicon
+                    .rivals
+                    .get(&meaning)
+                    .is_some_and(|groups| groups.iter().any(|group| group.1 == Rivalry::Exclusive))
+            };
+            lexicon.entries.iter_mut().for_each(|(stem, entry)| {
+                entry.is_choice = is_choice(if entry.meaning == 0 { *stem } else { entry.meaning })
+            });
             lexicon
         })
     }
@@ -169,26 +190,12 @@ impl Lexicon {
         shared.map(|group| group.1).max().unwrap_or(Rivalry::None)
     }
 
-    /// Whether a heading with this word still holds for any subject: "General", "Testing".
-    pub fn is_general(&self, meaning: u32) -> bool {
-        self.general.contains(&meaning)
+    /// `word` is a meaning for `General`, `Topic` and `Gate`, and a stem for the rest.
+    pub fn has(&self, tag: Tag, word: u32) -> bool {
+        self.tags.contains(&(tag, word))
     }
 
-    /// Whether a heading with this word lists what not to do: "Mistakes".
-    pub fn is_warning(&self, meaning: u32) -> bool {
-        self.warnings.contains(&meaning)
-    }
-
-    /// Whether a word, by its stem, leaves no case out: "always", "every".
-    pub fn is_universal(&self, stem: u32) -> bool {
-        self.universals.contains(&stem)
-    }
-
-    /// Whether a negation, by its stem, is a sign that may stand beside the word for it.
-    pub fn is_emblem(&self, stem: u32) -> bool {
-        self.emblems.contains(&stem)
-    }
-
+    #[inline(never)]
     fn add_list(&mut self, list: &str) {
         let mut section = "";
         for (number, line) in list.lines().enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
@@ -201,11 +208,18 @@ impl Lexicon {
                     let stem = self.add_path(word);
                     let meaning = Some(self.entry(stem).meaning).filter(|&known| known != 0).unwrap_or(stem);
                     match section {
-                        "general" => _ = self.general.insert(meaning),
-                        "universals" => _ = self.universals.insert(stem),
-                        "emblems" => _ = self.emblems.insert(stem),
-                        "warnings" => _ = self.warnings.insert(meaning),
-                        "choices" => self.rivals.entry(meaning).or_default().push((number, Rivalry::Exclusive)),
+                        "general" => _ = self.tags.insert((Tag::General, meaning)),
+                        "topics" => _ = self.tags.insert((Tag::Topic, meaning)),
+                        "gates" => _ = self.tags.insert((Tag::Gate, meaning)),
+                        "warnings" => _ = self.tags.insert((Tag::Warning, stem)),
+                        "universals" => _ = self.tags.insert((Tag::Universal, stem)),
+                        "emblems" => _ = self.tags.insert((Tag::Emblem, stem)),
+                        "pronouns" => _ = self.tags.insert((Tag::Pronoun, stem)),
+                        "subjects" => self.rivals.entry(meaning).or_default().push((number, Rivalry::Subjects)),
+                        "choices" => {
+                            self.entries.entry(stem).or_default();
+                            self.rivals.entry(meaning).or_default().push((number, Rivalry::Exclusive));
+                        }
                         _ => self.rivals.entry(meaning).or_default().push((number, Rivalry::Distinct)),
                     }
                 }

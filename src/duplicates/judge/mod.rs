@@ -10,7 +10,7 @@ mod verdict;
 
 pub use verdict::Verdict;
 
-pub(super) use lexicon::{Class, Lexicon, Rivalry};
+pub(super) use lexicon::{Class, Lexicon, Rivalry, Tag};
 pub(super) use reading::{Reading, wording};
 pub(super) use spelling::extend;
 pub(super) use terms::{Term, split};
@@ -33,7 +33,8 @@ pub fn compare(a: &str, b: &str) -> Verdict {
     if a == b {
         return Verdict::Same;
     }
-    let key = memo::hash(a).wrapping_add(memo::hash(b));
+    let (a, b) = (a.min(b), a.max(b));
+    let key = memo::hash_after(memo::hash(a), b);
     VERDICTS.with(|verdicts| verdicts.get_or(key, || verdict::judge(&reading(a), &reading(b))))
 }
 

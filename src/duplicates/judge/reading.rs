@@ -312,11 +312,19 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
                     WANTED | order | if is_gated { GATED } else { 0 }
                 }
             };
-            let content = terms[clause.start..clause.end].iter().filter(|term| term.class.is_content());
-            all.extend(content.map(|term| Mention {
+            // In "never use floats for money", what is banned is not money.
+            let own = &terms[clause.start..clause.end];
+            let first_key = own
+                .iter()
+                .position(|term| term.class.is_key())
+                .filter(|_| stance == BANNED && clause.role == Role::Main);
+            let setting =
+                first_key.and_then(|key| Some(key + own[key..].iter().position(|term| term.class == Class::Place)?));
+            let content = own.iter().enumerate().filter(|(_, term)| term.class.is_content());
+            all.extend(content.map(|(at, term)| Mention {
                 meaning: term.meaning,
                 class: term.class,
-                stance,
+                stance: if setting.is_some_and(|setting| at > setting) { 0 } else { stance },
                 role: clause.role,
                 count: 1,
                 aside: clause.is_aside(),

@@ -1,7 +1,7 @@
 //! Compares where words stand. Two statements cut from one template differ by a word put in
 //! another's place, or by two words changing places; a rewording adds, drops or moves words.
 
-use super::lexicon::{Class, Lexicon};
+use super::lexicon::{Class, Lexicon, Tag};
 use super::reading::{Reading, Role};
 use super::terms::Term;
 
@@ -90,7 +90,7 @@ pub fn substituted(a: &Reading, b: &Reading) -> bool {
         return false;
     }
     // Weaker words may stand in a slot, or beside one and hide it.
-    [Class::Act, Class::Light, Class::Glue].into_iter().any(|least| {
+    [Class::Act, Class::Light, Class::And].into_iter().any(|least| {
         let (ours, theirs) = (fillers(a, least), fillers(b, least));
         replaces((&ours, a), (&theirs, b)) || replaces((&theirs, b), (&ours, a))
     })
@@ -169,12 +169,20 @@ pub fn differ_in_one_spot(a: &Reading, b: &Reading) -> bool {
         all
     };
     let is_bare = |terms: &[Term]| terms.iter().all(|term| !term.class.is_key());
-    let is_one_key = |terms: &[Term]| matches!(terms, [only] if only.class.is_key());
-    let is_emblem = |reading: &Reading| reading.terms.first().is_some_and(|term| Lexicon::get().is_emblem(term.stem));
+    let is_brief = |terms: &[Term]| (1..=2).contains(&terms.iter().filter(|term| !term.class.is_punctuation()).count());
+    let lacks_key_of = |own: &[Term], other: &[Term]| {
+        other.iter().any(|key| key.class.is_key() && own.iter().all(|term| term.meaning != key.meaning))
+    };
+    let is_replaced = is_brief(&ours)
+        && is_brief(&theirs)
+        && (lacks_key_of(&ours, &theirs) || lacks_key_of(&theirs, &ours))
+        && !ours.iter().any(|term| theirs.iter().any(|other| other.meaning == term.meaning));
+    let is_emblem =
+        |reading: &Reading| reading.terms.first().is_some_and(|term| Lexicon::get().has(Tag::Emblem, term.stem));
     let only_turns =
         is_bare(&ours) && is_bare(&theirs) && turns(&ours) != turns(&theirs) && is_emblem(a) == is_emblem(b);
     only_turns
-        || (is_one_key(&ours) && is_one_key(&theirs) && a.clauses.iter().all(|clause| clause.role != Role::Example))
+        || (is_replaced && !only_label_varies(a, b) && a.clauses.iter().all(|clause| clause.role != Role::Example))
         || swapped(&ours, &theirs)
 }
 

@@ -20,6 +20,10 @@ pub struct Term {
     pub trailing: bool,
     /// A command-line flag.
     pub flag: bool,
+    /// A number, or one of several exclusive options.
+    pub is_choice: bool,
+    /// No word of prose can match it.
+    pub is_exact: bool,
     continues: bool,
     katakana: bool,
 }
@@ -28,7 +32,16 @@ impl Term {
     fn new(stem: u32, entry: Entry, unlisted: Class) -> Term {
         let (meaning, class) = if entry.meaning == 0 { (stem, unlisted) } else { (entry.meaning, entry.class) };
         let span = if class == Class::Number { meaning } else { 0 };
-        Term { meaning, stem, span, class, trailing: entry.trailing, continues: entry.continues, ..Term::default() }
+        Term {
+            meaning,
+            stem,
+            span,
+            class,
+            trailing: entry.trailing,
+            is_choice: entry.is_choice || class == Class::Number,
+            continues: entry.continues,
+            ..Term::default()
+        }
     }
 
     fn mark(class: Class) -> Term {
@@ -54,7 +67,7 @@ impl Recent {
 
 #[cold]
 #[inline(never)]
-fn rarely(find: impl FnOnce() -> Term) -> Term {
+fn rarely<T>(find: impl FnOnce() -> T) -> T {
     find()
 }
 
@@ -63,17 +76,20 @@ thread_local! {
 }
 
 /// Replaces the contents of `terms` with those of `text`.
+///
+/// The engine compiles a hot function again, whole, while the program runs. So what is rare here is kept out of line.
 pub fn split(text: &str, terms: &mut Vec<Term>) {
     terms.clear();
-    let normal: String;
-    let mut text = without_marker(text);
-    if !text.is_ascii() && text.chars().any(has_plainer_form) {
-        normal = text.replace('’', "'").nfkc().collect();
-        text = &normal;
-    }
-    let lexicon = Lexicon::get();
+    let text = without_marker(text);
+    let normal = if text.is_ascii() { None } else { normalized(text) };
+    let (text, lexicon) = (normal.as_deref().unwrap_or(text), Lexicon::get());
     RECENT.with_borrow_mut(|recent| Scanner { text, terms, recent, lexicon }.prose());
     join_phrases(terms, lexicon);
+}
+
+#[inline(never)]
+fn normalized(text: &str) -> Option<String> {
+    text.chars().any(has_plainer_form).then(|| rarely(|| text.replace('’', "'").nfkc().collect()))
 }
 
 fn has_plainer_form(letter: char) -> bool {
@@ -103,6 +119,7 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
+    #[inline(never)]
     fn prose(&mut self) {
         let bytes = self.text.as_bytes();
         let mut at = 0;
@@ -110,6 +127,8 @@ impl Scanner<'_> {
             at = match byte {
                 b' ' => at + 1,
                 b'a'..=b'z' | b'A'..=b'Z' => self.word_or_chunk(at),
+                b',' => self.mark(Class::Comma, at),
+                b'.' if bytes.get(at + 1).is_none_or(|next| *next == b' ') => self.mark(Class::Stop, at),
                 b'`' => self.code(at),
                 0x80.. => self.wide(at),
                 b'0'..=b'9' => self.chunk(at),
@@ -149,6 +168,7 @@ impl Scanner<'_> {
     }
 
     /// Reads a run of ASCII that may be a path, a number or a compound word.
+    #[inline(never)]
     fn chunk(&mut self, start: usize) -> usize {
         let rest = &self.text.as_bytes()[start..];
         let address = rest.starts_with(b"http");
@@ -163,7 +183,11 @@ impl Scanner<'_> {
         start + length
     }
 
+    #[inline(never)]
     fn token(&mut self, token: &[u8]) {
+        if token.iter().any(u8::is_ascii_digit) && !token.iter().any(|byte| matches!(byte, b'-' | b'/')) {
+            return self.terms.push(literal(token, self.lexicon));
+        }
         let parts = || token.split(|byte| matches!(byte, b'-' | b'/'));
         let is_word = |part: &[u8]| part.first().is_some_and(u8::is_ascii_alphabetic) && letters(part).1 == part.len();
         let is_count = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
@@ -184,6 +208,7 @@ impl Scanner<'_> {
         }
     }
 
+    #[inline(never)]
     fn code(&mut self, start: usize) -> usize {
         let bytes = self.text.as_bytes();
         let open = start + bytes[start..].iter().take_while(|byte| **byte == b'`').count();
@@ -210,6 +235,7 @@ impl Scanner<'_> {
         open + length + bytes[open + length..].iter().take_while(|byte| **byte == b'`').count()
     }
 
+    #[inline(never)]
     fn symbol(&mut self, at: usize) -> usize {
         let bytes = self.text.as_bytes();
         let after_word =
@@ -239,18 +265,23 @@ impl Scanner<'_> {
             }
             [b'.' | b'!' | b'?' | b';', ..] => Class::Stop,
             [b':', ..] => Class::Colon,
-            [b',' | b'/', ..] => Class::Comma,
+            [b'/', ..] => Class::Comma,
             [b'(', ..] => Class::Open,
             [b')', ..] => Class::Close,
             [b'|', ..] => Class::Break,
             [b'-', b' ', ..] => Class::Break,
             _ => return at + 1,
         };
+        self.mark(class, at)
+    }
+
+    fn mark(&mut self, class: Class, at: usize) -> usize {
         self.terms.push(Term::mark(class));
         at + 1
     }
 
     /// Where a link leads tells two statements apart, but adds little to what they share.
+    #[inline(never)]
     fn link_target(&mut self, start: usize) -> usize {
         let rest = &self.text.as_bytes()[start..];
         let length = memchr::memchr(b')', rest).unwrap_or(rest.len());
@@ -261,6 +292,7 @@ impl Scanner<'_> {
         (start + length + 1).min(self.text.len())
     }
 
+    #[inline(never)]
     fn wide(&mut self, at: usize) -> usize {
         let rest = &self.text[at..];
         let Some(letter) = rest.chars().next() else { return self.text.len() };
@@ -275,9 +307,11 @@ impl Scanner<'_> {
             '\u{30A1}'..='\u{30FF}' => Class::Word,
             '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}' => Class::Character,
             _ if letter.is_alphanumeric() => {
-                let word = rest.split(|next: char| !next.is_alphanumeric()).next().unwrap_or(rest);
-                self.terms.push(literal(word.to_lowercase().as_bytes(), self.lexicon));
-                return at + word.len();
+                return rarely(|| {
+                    let word = rest.split(|next: char| !next.is_alphanumeric()).next().unwrap_or(rest);
+                    self.terms.push(literal(word.to_lowercase().as_bytes(), self.lexicon));
+                    at + word.len()
+                });
             }
             _ => Class::Stop,
         };
@@ -316,14 +350,21 @@ fn bare_path(token: &[u8]) -> &[u8] {
     Some(rest.strip_suffix(b"/").unwrap_or(rest)).filter(|rest| !rest.is_empty()).unwrap_or(token)
 }
 
+#[inline(never)]
 fn literal(token: &[u8], lexicon: &Lexicon) -> Term {
     let stem = spelling::exact(bare_path(token));
     let class = if token.first().is_some_and(u8::is_ascii_digit) { Class::Number } else { Class::Literal };
-    let term = Term::new(stem, if token.len() <= 3 { lexicon.entry(stem) } else { Entry::default() }, class);
-    Term { span: if term.class.is_content() { term.meaning } else { 0 }, flag: matches!(token, [b'-', _, ..]), ..term }
+    let term = Term::new(stem, lexicon.entry(stem), class);
+    Term {
+        span: if term.class.is_content() { term.meaning } else { 0 },
+        is_exact: token.len() > 3 || class == Class::Number,
+        flag: matches!(token, [b'-', _, ..]),
+        ..term
+    }
 }
 
 /// Replaces each longest listed phrase with one term, and each run of other katakana with one word.
+#[inline(never)]
 fn join_phrases(terms: &mut Vec<Term>, lexicon: &Lexicon) {
     let (mut read, mut written) = (0, 0);
     while let Some(&first) = terms.get(read) {

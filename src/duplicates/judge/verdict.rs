@@ -1,7 +1,7 @@
 //! Decides how two statements relate. Sharing words makes a candidate; any one sign that they name
 //! different things, or take different stances, then rules a duplicate out.
 
-use super::lexicon::{Class, Lexicon, Rivalry};
+use super::lexicon::{Class, Lexicon, Rivalry, Tag};
 use super::reading::{Mention, Reading, Role, stance, wording};
 use super::slots;
 use super::terms::Term;
@@ -102,7 +102,7 @@ impl<'a> Side<'a> {
     fn loosens(&self) -> bool {
         let adds = |class| self.own.has(class) && !self.other.has(class);
         let in_all_cases = self.other.terms.iter().any(|term| {
-            Lexicon::get().is_universal(term.stem) && self.own.terms.iter().all(|own| own.stem != term.stem)
+            Lexicon::get().has(Tag::Universal, term.stem) && self.own.terms.iter().all(|own| own.stem != term.stem)
         });
         adds(Class::May)
             || (adds(Class::Can)

@@ -59,7 +59,12 @@ fn holds_neighbours(document: &Document, index: usize, going: &FxHashSet<usize>)
     let parts_lists = !is_item(own.kind)
         && before.is_some_and(|before| is_item(before.kind))
         && after.is_some_and(|after| is_item(after.kind));
+    let leans_back = setting::continues_previous(&document[own.range.clone()])
+        && index > 0
+        && !going.contains(&(index - 1))
+        && !matches!(statements[index - 1].kind, StatementKind::Heading(_));
     parts_lists
+        || leans_back
         || before.is_some_and(|before| {
             before.range.end > lines.start || before.kind == StatementKind::Comment || (own.quoted && before.quoted)
         })

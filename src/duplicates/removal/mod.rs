@@ -32,7 +32,12 @@ pub struct Removal {
     /// Who is left without the text; `None` when the removal is safe.
     pub loser: Option<Loser>,
     pub change: Change,
+    /// Each statement removed, with its twin.
+    pairs: Vec<(Spot, Spot)>,
 }
+
+/// How many bytes from a protected rule's twin the lines that belong to it are looked for.
+const NEARBY: usize = 2000;
 
 /// Statements by file and index.
 type Statements = FxHashSet<(Rc<str>, usize)>;
@@ -99,7 +104,7 @@ pub fn safe_removals(project: &Project) -> Vec<Removal> {
                 .unwrap_or_default()
         };
         if removals.last().is_none_or(|later| later.path != removal.path || edits(&removal).end <= edits(later).start) {
-            remover.record(finding, &removal);
+            remover.record(&removal);
             removals.push(removal);
         }
     }
@@ -126,13 +131,28 @@ impl<'a> Remover<'a> {
             .min_by_key(|removal| removal.loser.is_some())
     }
 
-    fn record(&mut self, finding: &Finding, removal: &Removal) {
-        for (spot, twin) in &finding.pairs {
-            if removal.range.contains(&spot.range.start) {
-                self.removed.extend(key(spot));
-                self.relied_on.extend([twin].into_iter().chain(&finding.other_twins).filter_map(key));
-            }
+    fn record(&mut self, removal: &Removal) {
+        for (spot, twin) in &removal.pairs {
+            self.removed.extend(key(spot));
+            self.relied_on.extend(key(twin));
         }
+    }
+
+    /// A protected rule goes only if everyone still gets it word for word, with the lines that belong to it.
+    fn keeps_protected_rules(&self, spot: &Spot, twin: &Spot, loser: Option<Loser>) -> bool {
+        let gists = |text: &str| text.lines().map(change::gist).filter(|gist| !gist.is_empty()).collect::<Vec<_>>();
+        matching::rules_at(self.project, spot).iter().all(|rule| {
+            let Some(section) = twin.section().map(|section| twin.document.sections()[section].range.clone()) else {
+                return false;
+            };
+            let nearby = twin.document.whole_lines(
+                section.start.max(twin.range.start.saturating_sub(NEARBY))..section.end.min(twin.range.end + NEARBY),
+            );
+            let there = gists(&twin.document[nearby]);
+            let mut wanted =
+                rule.support.iter().chain([&rule.lines]).flat_map(|lines| gists(&spot.document[lines.clone()]));
+            loser.is_none() && gists(spot.text()) == gists(twin.text()) && wanted.all(|line| there.contains(&line))
+        })
     }
 
     /// Removes the first of each pair, where the second can stand in for it.
@@ -146,8 +166,7 @@ impl<'a> Remover<'a> {
             let is_needed = self.relied_on.contains(&own)
                 || kept.contains(&own)
                 || theirs.as_ref().is_some_and(|theirs| self.removed.contains(theirs) || chosen.contains(theirs));
-            let is_too_risky =
-                loser.is_some() && [spot, twin].iter().any(|spot| matching::is_protected(self.project, spot));
+            let is_too_risky = !self.keeps_protected_rules(spot, twin, loser);
             if !is_needed
                 && !is_too_risky
                 && self.is_removable(spot)
@@ -178,6 +197,7 @@ impl<'a> Remover<'a> {
             statements: statements.len(),
             loser,
             change,
+            pairs: going.into_iter().cloned().collect(),
         })
     }
 

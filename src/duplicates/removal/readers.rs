@@ -2,8 +2,8 @@
 
 use crate::agents::Agent;
 use crate::context::{Context, Entry, Load, Reach, Role};
+use crate::duplicates::matching;
 use crate::duplicates::passage::Spot;
-use crate::duplicates::{matching, triggers};
 use crate::project::Project;
 use crate::{path, references};
 use rustc_hash::FxHashMap;
@@ -65,7 +65,7 @@ impl<'a> Readers<'a> {
                 .filter(|entry| entry.real == twin.path && entry.is_certain && sends(entry, twin))
                 .collect();
             let mut copies = entries.iter().map(|entry| &context.entries[*entry]).filter(|entry| sends(entry, spot));
-            copies.all(|copy| twins.iter().any(|twin| triggers::loads_whenever(twin, copy)))
+            copies.all(|copy| twins.iter().any(|twin| twin.stands_in_for(copy)))
                 && (!is_pointed_at || spot.path == twin.path || twins.iter().any(|twin| twin.load == Load::Always))
         })
     }
