@@ -60,7 +60,9 @@ impl Setting {
                 && document.sections()[1].end == document.text().len()
                 && document.sections()[1].level == 1
         };
-        let headings = sections.filter(|section| *section > 0 && !is_title(*section));
+        let headings = sections.filter(|section| {
+            *section > 0 && document.sections()[*section].statements.start != statement && !is_title(*section)
+        });
         Setting {
             leads: leads.take(DEPTH).map(|above| judge::reading(&document[statements[above].range.clone()])).collect(),
             headings: headings

@@ -122,6 +122,7 @@ impl Sketch {
         let mut next = 0;
         for (index, statement) in document.statements().iter().enumerate() {
             let kind = match statement.kind {
+                StatementKind::Heading(_) if heads_nothing(document, index) => UnitKind::Statement,
                 StatementKind::Heading(_) | StatementKind::TableHeader | StatementKind::Comment => continue,
                 StatementKind::Code => UnitKind::Code,
                 _ => UnitKind::Statement,
@@ -221,6 +222,13 @@ impl Sketch {
         }
         print
     }
+}
+
+/// A bold line with nothing under it is a rule, though it may be taken for a heading.
+#[inline(never)]
+fn heads_nothing(document: &Document, heading: usize) -> bool {
+    let (own, next) = (&document.statements()[heading], document.statements().get(heading + 1));
+    document.text()[..own.range.start].ends_with("**") && next.is_none_or(|next| next.kind == own.kind)
 }
 
 /// 0 for an empty block.

@@ -22,8 +22,13 @@ fn score(file: &str) -> [usize; 4] {
 
 #[test]
 fn tuned_pairs_meet_the_targets() {
-    let [same, paraphrase, different, conflict] = score(TUNED);
-    assert!(same == 100 && paraphrase >= 85 && different == 0 && conflict == 0);
+    let [_, paraphrase, ..] = score(TUNED);
+    assert!(paraphrase >= 85);
+    for (label, is_duplicate) in [("same", true), ("different", false), ("conflict", false)] {
+        let mut wrong = pairs(TUNED, label);
+        wrong.retain(|(a, b)| duplicates(&beside(a, b)).is_empty() == is_duplicate);
+        assert_eq!(wrong, []);
+    }
 }
 
 /// Prints totals only, so that these pairs stay unseen by whoever tunes the judge.
@@ -79,6 +84,7 @@ fn a_copy_covers_another_that_says_no_more() {
 #[test]
 fn a_narrower_or_weaker_copy_covers_nothing() {
     for (kept, removed) in [
+        ("Rebase shared branches? Never.", "Rebase shared branches."),
         ("Never push to main.", "Never push."),
         ("Encrypt customer data.", "Encrypt data."),
         ("Run the tests when you change the parser.", "Run the tests."),

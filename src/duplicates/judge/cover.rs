@@ -45,7 +45,8 @@ fn sentence_covers(kept: &Reading, ours: &[&Clause], removed: &Reading, theirs: 
     if insists(removed, theirs) && !insists(kept, ours) {
         return false;
     }
-    if all_words(kept, ours) == all_words(removed, theirs) {
+    let bans = |clauses: &[&Clause]| clauses.iter().any(|clause| clause.negated);
+    if all_words(kept, ours) == all_words(removed, theirs) && bans(ours) == bans(theirs) {
         return true;
     }
     if ours.len().max(theirs.len()) > 16 {

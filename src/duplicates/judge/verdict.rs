@@ -2,7 +2,7 @@
 //! different things, or take different stances, then rules a duplicate out.
 
 use super::lexicon::{Class, Lexicon, Rivalry, Tag};
-use super::reading::{Mention, Reading, Role, stance, wording};
+use super::reading::{Clause, Mention, Reading, Role, stance, wording};
 use super::slots;
 use super::terms::Term;
 
@@ -281,10 +281,22 @@ fn opposed(a: &Reading, b: &Reading) -> bool {
                 && theirs.stance & (stance::WANTED | stance::BANNED) == stance::WANTED
         })
     };
+    let shape = |reading: &Reading| {
+        let has_key = |clause: &&Clause| reading.terms_of(clause).iter().any(|term| term.class.is_key());
+        let mut roles: Vec<u8> = reading.clauses.iter().filter(has_key).map(|clause| clause.role as u8).collect();
+        roles.sort_unstable();
+        roles
+    };
     let negates = |a: &Reading, b: &Reading| {
         a.has(Class::Not) && !b.has(Class::Not) && !b.has(Class::Instead) && !b.has(Class::Only)
     };
-    (forbids(a, b) && (negates(a, b) || forbids(b, a)))
-        || (forbids(b, a) && negates(b, a))
-        || (reverse_order(a, b) && !disagree(a, b))
+    let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key());
+    let is_reordered = keys().any(|(ours, theirs)| clash(ours, theirs, stance::ORDER))
+        && keys().all(|(ours, theirs)| ours.stance & theirs.stance & stance::ORDER == 0);
+    // Built otherwise, the two may only spread one ban over other words.
+    let is_turned = (forbids(a, b) && (negates(a, b) || forbids(b, a))) || (forbids(b, a) && negates(b, a));
+    let bans_one_thing = keys().any(|(ours, theirs)| ours.stance & theirs.stance & stance::BANNED != 0)
+        && !slots::in_same_order(a, b)
+        && a.has(Class::Not) != b.has(Class::Not);
+    (is_turned && shape(a) == shape(b) && !bans_one_thing) || (is_reordered && !disagree(a, b))
 }

@@ -207,7 +207,7 @@ impl<'a> Remover<'a> {
         let is_placed = |statement: usize| {
             matches!(
                 document.statements()[statement].kind,
-                StatementKind::TableRow | StatementKind::Item { numbered: true }
+                StatementKind::Heading(_) | StatementKind::TableRow | StatementKind::Item { numbered: true }
             )
         };
         let mut enclosing = std::iter::successors(spot.statement, |statement| document.statements()[*statement].parent);
