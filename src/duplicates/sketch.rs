@@ -202,7 +202,9 @@ impl Sketch {
         let (mut frame_length, mut in_examples) = (0, false);
         for term in terms {
             if term.class.is_key() {
-                let bit = 1 << (term.meaning >> 20 & 127);
+                // WebAssembly has no 128-bit shift.
+                let low = u128::from(1_u64 << (term.meaning >> 20 & 63));
+                let bit = if term.meaning >> 26 & 1 == 0 { low } else { low << 64 };
                 if print.words & bit == 0 {
                     self.keys.push(term.meaning);
                 }
