@@ -9,7 +9,10 @@ use crate::document::Document;
 use crate::path;
 use crate::project::Project;
 use crate::protection;
+use crate::references::{self, Reference, ReferenceKind};
 use crate::text::{counted, grouped, printable, trimmed};
+use crate::usage::{Evidence, SectionUse, SkillUse, Status};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::ops::Range;
 use tsify::Tsify;
@@ -21,7 +24,7 @@ pub struct Labels {
 
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 pub struct Label {
-    /// Within one line. A lens goes above it, and a hint at its end.
+    /// A lens goes above it, and a hint at its end.
     pub range: Span,
     pub title: String,
 }
@@ -66,19 +69,27 @@ fn not_loaded(project: &Project, path: &str) -> Vec<Placed> {
         let skipped = context.skipped.iter().find(|skipped| project.files.real(&skipped.path) == real)?;
         Some((0..0, format!("Not loaded by {}: {}", agent.name, skipped.reason)))
     };
-    shown_agents(project).into_iter().find_map(reason).into_iter().collect()
+    let elsewhere = || {
+        let chosen = project.choices.agents.first()?;
+        let loads = |agent: &&agents::Agent| project.context(agent, Reach::Tree).entries_for(&real).next().is_some();
+        let other = project.agents_in_use().into_iter().find(loads)?;
+        Some((0..0, format!("Not loaded by {}, only by {}", chosen.name, other.name)))
+    };
+    shown_agents(project).into_iter().find_map(reason).or_else(elsewhere).into_iter().collect()
 }
 
 fn costs(subject: &Subject) -> Vec<Placed> {
     let (project, context, entry) = (subject.project, &*subject.context, subject.entry());
     let document = &*entry.document;
     let resident = cost::resident_tokens(project, context);
+    let evidence = Evidence::stored(project);
     let mut placed = Vec::new();
     if let Some(listing) = subject.listing() {
         let tokens = cost::wrapped_tokens(project, context, listing);
         let (figure, agent, share) = (subject.figure(tokens), subject.agent_name(), share(tokens, resident));
         let title = format!("Description: {figure} in every {agent} session · {share} of resident");
-        placed.push((line_at(document, 0), title));
+        let uses = evidence.skill(project, &entry.real).map(SkillUse::summary);
+        placed.push((line_at(document, 0), followed_by(title, uses)));
     }
     if entry.load == Load::Listed {
         return placed;
@@ -108,16 +119,40 @@ fn costs(subject: &Subject) -> Vec<Placed> {
         (None, false) => "File: ",
     };
     placed.push((line_at(document, start), format!("{name}{} · {}", describe(&whole), subject.when())));
-    for (section, cost) in document.sections().iter().zip(&sections).skip(1 + usize::from(has_title)) {
-        placed.push((line_at(document, section.heading.start), describe(cost)));
+    for (index, section) in document.sections().iter().enumerate().skip(1 + usize::from(has_title)) {
+        let used = evidence.section(project, &entry.real, document, index);
+        let used = used.filter(|used| !matches!(used.status, Status::Unknown | Status::Protected));
+        let title = followed_by(describe(&sections[index]), used.map(SectionUse::summary));
+        placed.push((line_at(document, section.heading.start), title));
     }
-
     placed.extend(subject.imports().filter_map(|import| import_cost(subject, &breakdown, import, resident)));
-    for read in cost::mandatory_reads(project, context).iter().filter(|read| read.holder == subject.index) {
-        let title = format!("{} is read on every task: {}", path::name(&read.target), subject.figure(read.tokens));
-        placed.push((read.offset..line_at(document, read.offset).end, title));
-    }
+    placed.extend(pointer_notes(subject, &evidence));
     placed
+}
+
+fn followed_by(title: String, note: Option<String>) -> String {
+    match note {
+        Some(note) => format!("{title} · {note}"),
+        None => title,
+    }
+}
+
+/// A pointer is free and gets no label, unless it is mandatory or an audit tells how often it is followed.
+fn pointer_notes(subject: &Subject, evidence: &Evidence) -> Vec<Placed> {
+    let (project, context) = (subject.project, &*subject.context);
+    let mandatory = cost::mandatory_reads(project, context);
+    let mut noted = FxHashSet::default();
+    let note = |pointer: Reference| {
+        let read = mandatory.iter().find(|read| read.holder == subject.index && read.offset == pointer.range.start);
+        let note = match read {
+            Some(read) => format!("{}, read on every task", subject.figure(read.tokens)),
+            None if noted.insert(pointer.target.clone()) => evidence.pointer(project, &pointer.target)?.summary(),
+            None => return None,
+        };
+        Some((pointer.range, format!("{}: {note}", path::name(&pointer.target))))
+    };
+    let references = references::in_entry(project, context, subject.index).into_iter();
+    references.filter(|reference| reference.kind != ReferenceKind::Import).filter_map(note).collect()
 }
 
 fn first_text(document: &Document) -> usize {

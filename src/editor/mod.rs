@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod diagnostics;
+pub mod diet;
 pub mod hover;
 pub mod indexing;
 pub mod labels;

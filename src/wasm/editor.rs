@@ -5,6 +5,7 @@ use crate::actions::Arguments;
 use crate::document::Position;
 use crate::editor::actions::{self, ActionChoices, Edits};
 use crate::editor::diagnostics::{self, Findings, Originals};
+use crate::editor::diet::{self, Diet, DietOutcome};
 use crate::editor::hover::{self, Hover};
 use crate::editor::indexing::{self, Indexed};
 use crate::editor::labels::{self, Labels};
@@ -128,6 +129,16 @@ impl Core {
     pub fn editor_resolve(&self, path: &str, range: Ts<Span>, id: &str, with: Ts<Arguments>) -> Answer<Edits> {
         let (project, path) = (self.workspace.project(), from_native(path));
         Ok(actions::resolve(&project, &path, range.to_rust()?, id, &with.to_rust()?).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = editorDiet)]
+    pub fn editor_diet(&self) -> Answer<Diet> {
+        Ok(diet::propose(&self.workspace.project()).map_err(refused)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = editorDietOutcome)]
+    pub fn editor_diet_outcome(&self, plan: &str, ids: &[usize]) -> Answer<DietOutcome> {
+        Ok(diet::outcome(&self.workspace.project(), plan, ids).map_err(refused)?.into_ts()?)
     }
 
     #[wasm_bindgen(js_name = editorStatus)]

@@ -3,7 +3,7 @@
 import * as vscode from 'vscode';
 import { LanguageClient } from 'vscode-languageclient/browser';
 import type { Kind } from '../../pkg/src/host.js';
-import type { FileRequests } from '../../pkg/src/lsp/protocol.js';
+import type { FileRequests, InitializationOptions } from '../../pkg/src/lsp/protocol.js';
 import { start } from './main.js';
 import type { CreateClient } from './server.js';
 
@@ -18,22 +18,27 @@ function kindOf(type: vscode.FileType): Kind {
   return type === vscode.FileType.Directory ? 'folder' : 'other';
 }
 
-export function activate(context: vscode.ExtensionContext): Promise<void> {
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const packaged = (path: string): vscode.Uri => vscode.Uri.joinPath(context.extensionUri, 'dist', path);
   const answers: { [Name in keyof FileRequests]: (about: string) => Promise<ReturnType<FileRequests[Name]>> } = {
     kind: async (uri) => kindOf((await fs.stat(vscode.Uri.parse(uri))).type),
     list: async (uri) =>
       (await fs.readDirectory(vscode.Uri.parse(uri))).map(([name, type]) => ({ name, kind: kindOf(type) })),
     read: async (uri) => fs.readFile(vscode.Uri.parse(uri)),
-    packaged: async (path) => fs.readFile(packaged(path)),
+    asset: async (name) => fs.readFile(packaged(`assets/${name}`)),
   };
   // A worker can't be started from every kind of URI that an extension is installed at.
   const startWorker = async (): Promise<Worker> => {
     const script = new Uint8Array(await fs.readFile(packaged('server/worker.js')));
     return new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
   };
+  const core = await fs.readFile(packaged('wasm/core_bg.wasm'));
   const create: CreateClient = (options) => {
-    const client = new LanguageClient('contextDiet', 'Context Diet', startWorker, options);
+    const initializationOptions = (): InitializationOptions => ({ ...options.initializationOptions(), core });
+    const client = new LanguageClient('contextDiet', 'Context Diet', startWorker, {
+      ...options,
+      initializationOptions,
+    });
     for (const [name, answer] of Object.entries(answers)) {
       client.onRequest(`contextDiet/files/${name}`, (about: string): Promise<unknown> => answer(about));
     }

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { registerActions } from './actions.js';
+import { registerDiet } from './diet.js';
 import { registerMarks } from './marks.js';
 import { registerRanking } from './ranking.js';
 import { registerResidentText } from './resident-text.js';
@@ -11,7 +12,7 @@ const FEATURES = [
   registerActions,
   registerMarks,
   registerStatus,
-  registerRanking,
+  registerRanking, registerDiet,
   registerResidentText,
   registerTreemap,
 ];

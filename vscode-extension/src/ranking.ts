@@ -39,6 +39,6 @@ export function registerRanking(server: Server): vscode.Disposable[] {
     },
   };
   const view = vscode.window.createTreeView('contextDiet.ranking', { treeDataProvider });
-  const reveal = command(REVEAL, (path: string, line: number) => server.reveal(path, line));
+  const reveal = command(REVEAL, (path: string, line: number, about?: string) => server.reveal(path, line, about));
   return [view, changed, reveal, server.onChange(() => changed.fire())];
 }

@@ -13,7 +13,7 @@ export class Server {
   /** Fires when any answer may be different. */
   readonly onChange = this.#changed.event;
   /** The last file that was in front. A view of ours taking its place doesn't change the subject. */
-  #subject: string | undefined;
+  subject: string | undefined;
 
   constructor(
     readonly context: vscode.ExtensionContext,
@@ -37,7 +37,7 @@ export class Server {
     });
     const follow = (editor: vscode.TextEditor | undefined): void => {
       if (!editor || !schemes.includes(editor.document.uri.scheme)) return;
-      this.#subject = this.uriOf(editor.document);
+      this.subject = this.uriOf(editor.document);
       this.#changed.fire();
     };
     follow(vscode.window.activeTextEditor);
@@ -64,7 +64,7 @@ export class Server {
     name: Name,
     params: Parameters<Requests[Name]>[0],
   ): Promise<ReturnType<Requests[Name]> | null> {
-    return this.client.sendRequest(`contextDiet/${name}`, { uri: this.#subject, ...params });
+    return this.client.sendRequest(`contextDiet/${name}`, { uri: this.subject, ...params });
   }
 
   /** Runs `refresh` after every change. A failure leaves the view as it was, and is logged. */
@@ -81,8 +81,8 @@ export class Server {
   }
 
   /** Opens a path from one of the server's answers, at a line counted from 1. */
-  async reveal(path: string, line: number, viewColumn?: vscode.ViewColumn): Promise<void> {
-    const uri = await this.ask('locate', { path });
+  async reveal(path: string, line: number, about = this.subject, viewColumn?: vscode.ViewColumn): Promise<void> {
+    const uri = await this.ask('locate', { uri: about, path });
     const start = new vscode.Position(Math.max(line - 1, 0), 0);
     const selection = new vscode.Range(start, start);
     if (uri) await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection, viewColumn });

@@ -45,7 +45,7 @@ export function registerTreemap(server: Server): vscode.Disposable[] {
     created.onDidChangeViewState(() => server.refreshQuietly(refresh));
     created.webview.onDidReceiveMessage(({ path, line }: { path: string; line: number }) => {
       const { One, Two } = vscode.ViewColumn;
-      server.refreshQuietly(() => server.reveal(path, line, created.viewColumn === One ? Two : One));
+      server.refreshQuietly(() => server.reveal(path, line, server.subject, created.viewColumn === One ? Two : One));
     });
     return created;
   }

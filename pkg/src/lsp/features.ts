@@ -2,9 +2,9 @@ import { type Connection, MarkupKind } from 'vscode-languageserver';
 import type { Core } from '../../wasm/core.js';
 import type { Folder } from './folder.js';
 import type { Folders } from './folders.js';
-import { type Requests, SHOW_ACTIONS } from './protocol.js';
+import { SHOW_ACTIONS } from './protocol.js';
 
-/** Answers the questions that change nothing. */
+/** Answers the questions about one document. */
 export function serveFeatures(connection: Connection, folders: Folders): void {
   async function inDocument<T>(uri: string, question: (core: Core, path: string, folder: Folder) => T) {
     const opened = await folders.opened(uri);
@@ -48,26 +48,4 @@ export function serveFeatures(connection: Connection, folders: Folders): void {
   connection.onRequest('contextDiet/marks', ({ uri }: { uri: string }) =>
     inDocument(uri, (core, path) => core.editorMarks(path)),
   );
-
-  serveView(connection, folders, 'status', (core, _, folder) => ({
-    ...core.editorStatus(),
-    folder: folder.uri.toString(),
-  }));
-  serveView(connection, folders, 'agents', (core) => core.editorAgents().agents);
-  serveView(connection, folders, 'treemap', (core) => core.reportHtml());
-  serveView(connection, folders, 'ranking', (core) => core.editorRanking().files);
-  serveView(connection, folders, 'residentText', (core) => core.editorResidentText());
-  serveView(connection, folders, 'locate', (core, { path }, folder) => folder.uriOf(core.editorLocate(path).real));
-}
-
-export function serveView<Name extends keyof Requests>(
-  connection: Connection,
-  folders: Folders,
-  name: Name,
-  answer: (core: Core, params: Parameters<Requests[Name]>[0], folder: Folder) => ReturnType<Requests[Name]>,
-): void {
-  connection.onRequest(`contextDiet/${name}`, async (params: Parameters<Requests[Name]>[0]) => {
-    const folder = await folders.about(params.uri);
-    return folder ? folders.ask(folder, (core) => answer(core, params, folder)) : null;
-  });
 }

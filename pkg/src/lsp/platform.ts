@@ -1,9 +1,10 @@
 import type { URI } from 'vscode-uri';
 import type { AssetLoader, Awaitable, Host } from '../host.js';
+import type { InitializationOptions } from './protocol.js';
 
 /** Everything in which the server under Node differs from the server in a worker. */
 export interface Platform {
-  loadCore(): Awaitable<void>;
+  loadCore(options: InitializationOptions): Awaitable<void>;
   loadAsset: AssetLoader;
   /** Absent where the user's own files are out of reach. */
   user?: { home: string; variables: Record<string, string> };

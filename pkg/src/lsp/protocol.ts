@@ -1,7 +1,7 @@
 // What the VS Code extension and the server say to each other, beyond the Language Server Protocol.
 
 import type { WorkspaceEdit } from 'vscode-languageserver';
-import type { ActionChoice, AgentChoice, Marks, RankedPart, Span, Status } from '../../wasm/core.js';
+import type { ActionChoice, AgentChoice, Diet, FileDiff, Marks, RankedPart, Span, Status } from '../../wasm/core.js';
 import type { Child, Kind } from '../host.js';
 
 export interface Settings {
@@ -16,6 +16,8 @@ export interface InitializationOptions extends Settings {
   untrusted?: boolean;
   /** The client has the commands below, and wants to hear of changes. */
   hasViews?: boolean;
+  /** The WebAssembly module, for a server in a worker. */
+  core?: Uint8Array;
 }
 
 /** Takes a URI and a position, and shows the code actions there. */
@@ -39,13 +41,15 @@ interface About {
 /** The client's requests. Each is sent as `contextDiet/NAME`, and answered with null when no folder is open. */
 export interface Requests {
   marks(params: { uri: string }): Marks;
-  status(params: About): Status & { folder: string };
+  status(params: About): Status;
   agents(params: About): AgentChoice[];
   treemap(params: About): string;
   ranking(params: About): RankedPart[];
   residentText(params: About): string;
   /** The URI of a path that another answer held. */
   locate(params: About & { path: string }): string;
+  diet(params: About): Diet;
+  dietOutcome(params: About & { plan: string; ids: number[] }): { summary: string; diffs: FileDiff[]; edit: WorkspaceEdit };
   resolveAction(params: ActionData): WorkspaceEdit;
 }
 
@@ -54,6 +58,5 @@ export interface FileRequests {
   kind(uri: string): Kind;
   list(uri: string): Child[];
   read(uri: string): Uint8Array;
-  /** Takes a path below the package's `pkg` folder. */
-  packaged(path: string): Uint8Array;
+  asset(name: string): Uint8Array;
 }

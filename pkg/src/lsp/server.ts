@@ -14,6 +14,7 @@ import { Folders } from './folders.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
 import { Scheduler } from './scheduler.js';
+import { serveViews } from './views.js';
 import { Watcher } from './watcher.js';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -30,7 +31,7 @@ export function serve(connection: Connection, platform: Platform): void {
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);
   connection.onInitialize(async (params) => {
-    await platform.loadCore();
+    await platform.loadCore(params.initializationOptions ?? {});
     start(connection, platform, documents, params);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'context-diet', version } };
   });
@@ -48,6 +49,7 @@ function start(
   const scheduler = new Scheduler(connection, client, folders);
   const watcher = new Watcher(connection, client, folders, () => scheduler.workspaceChanged());
   serveFeatures(connection, folders);
+  serveViews(connection, client, folders);
   serveActions(connection, client, folders);
 
   function choose({ agent, tokenizer }: Settings): void {
@@ -60,15 +62,16 @@ function start(
   }
 
   let roots = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
-  choose(options);
-  folders.setRoots(roots);
   connection.onNotification('workspace/didChangeWorkspaceFolders', ({ event }: DidChangeWorkspaceFoldersParams) => {
     roots = roots.filter((root) => event.removed.every(({ uri }) => uri !== root));
     roots.push(...event.added.map(({ uri }) => uri));
     folders.setRoots(roots);
     scheduler.workspaceChanged();
   });
+  // Before this, a client answers no request for a file.
   connection.onInitialized(() => {
+    choose(options);
+    folders.setRoots(roots);
     watcher.start().catch((error) => connection.console.error(String(error)));
     scheduler.workspaceChanged();
   });

@@ -1,7 +1,7 @@
 // The server's entry in a web worker. It has no disk, so the client reads for it.
 
 import { BrowserMessageReader, BrowserMessageWriter, createConnection } from 'vscode-languageserver/browser';
-import init from '../../wasm/core.js';
+import { initSync } from '../../wasm/core.js';
 import type { FileRequests } from './protocol.js';
 import { serve } from './server.js';
 
@@ -13,13 +13,11 @@ function request<Name extends keyof FileRequests>(name: Name, about: string): Pr
 }
 
 /** Schemes under which editors show something other than the file at that path. */
-const NOT_FILES = new Set(['git', 'untitled', 'output', 'context-diet']);
+const NOT_FILES = new Set(['git', 'untitled', 'output']);
 
 serve(connection, {
-  async loadCore() {
-    await init({ module_or_path: await request('packaged', 'wasm/core_bg.wasm') });
-  },
-  loadAsset: (name) => request('packaged', `assets/${name}`),
+  loadCore: ({ core }) => void initSync({ module: core as Uint8Array }),
+  loadAsset: (name) => request('asset', name),
   canRead: (uri) => !NOT_FILES.has(uri.scheme) && uri.path.startsWith('/'),
   pathOf: (uri) => uri.path,
   uriOf: (path, beside) => beside.with({ path }),

@@ -1,0 +1,32 @@
+-- Runs in headless Neovim, after the set-up from docs/editors.md. A failed wait exits with 1.
+local patience = tonumber(arg[1]) * 1000
+
+local function wait(what, holds)
+  assert(vim.wait(patience, holds, 20), 'timed out waiting for ' .. what)
+end
+
+local function has(text)
+  return vim.fn.search('\\V' .. text, 'nw') > 0
+end
+
+local function act(on, title)
+  vim.fn.search('\\V' .. on, 'cw')
+  vim.lsp.buf.code_action({ apply = true, filter = function(action) return vim.startswith(action.title, title) end })
+end
+
+vim.cmd.edit('CLAUDE.md')
+wait('the duplicate', function()
+  return vim.iter(vim.diagnostic.get(0)):any(function(found) return found.code == 'duplicate' and found.lnum == 6 end)
+end)
+wait('the lenses', function()
+  local lenses = vim.lsp.codelens.get({ bufnr = 0 })
+  return #lenses == 4 and vim.inspect(lenses):find('Imports release.md', 1, true) ~= nil
+end)
+vim.lsp.inlay_hint.enable(true)
+wait('the hints', function() return #vim.lsp.inlay_hint.get({ bufnr = 0 }) == 5 end)
+
+act('@docs', 'Convert import to pointer')
+wait('the pointer', function() return has('Never force-push') and not has('@docs') end)
+vim.cmd.write('pointer.txt')
+act('docs/release.md', 'Convert pointer')
+wait('the import', function() return has('@docs/release.md') end)
