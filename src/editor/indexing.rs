@@ -1,13 +1,17 @@
-//! The first analysis of a tree, in steps short enough to answer the editor in between.
+//! The first analysis of a large tree, in steps short enough to answer the editor in between.
 
-use crate::context::Reach;
-use crate::project::Project;
-use crate::protection;
+use super::may_instruct;
+use crate::checks;
+use crate::path;
+use crate::project::{Choices, Project};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
+use std::rc::Rc;
 use tsify::Tsify;
 
-/// About 20 ms of work.
-const BYTES_PER_STEP: usize = 128 << 10;
+const FILES_PER_STEP: usize = 64;
+/// Up to this many, the analysis is over before anyone waits for it.
+const FEW_FILES: usize = 200;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Indexed {
@@ -15,18 +19,30 @@ pub struct Indexed {
     pub total: usize,
 }
 
-/// Fills the caches of the next few files after the first `done`.
-pub fn step(project: &Project, mut done: usize) -> Indexed {
-    let contexts: Vec<_> = project.checked_agents().iter().map(|agent| project.context(agent, Reach::Tree)).collect();
-    let mut bytes = 0;
-    for entry in contexts.iter().flat_map(|context| &context.entries).skip(done) {
-        entry.document.mentions();
-        protection::rules(project, &entry.real, &entry.document);
-        done += 1;
-        bytes += entry.document.text().len();
-        if bytes >= BYTES_PER_STEP {
-            break;
-        }
+struct Candidates(Vec<Rc<str>>);
+
+/// Checks a copy of the project that has only the next few files after the first `done`. The findings are of no use,
+/// but what the checks cache by content is what makes the real run short. `focus` is as for [`checks::run`].
+pub fn step(project: &Project, done: usize, focus: Option<&str>) -> Indexed {
+    let agents = project.checked_agents();
+    if agents.is_empty() {
+        return Indexed { done: 0, total: 0 };
     }
-    Indexed { done, total: contexts.iter().map(|context| context.entries.len()).sum() }
+    let files = || project.files.tree(&project.folder).files.iter().filter(|file| may_instruct(file)).cloned().collect();
+    let candidates = project.files.memo(&project.folder, || Candidates(files()));
+    let total = candidates.0.len();
+    if total <= FEW_FILES {
+        return Indexed { done: total, total };
+    }
+    let focus = focus.map(|path| project.files.real(path));
+    let next = candidates.0.iter().skip(done).take(FILES_PER_STEP).chain(&focus);
+    let shown: FxHashSet<String> = next.flat_map(|file| path::ancestors(file)).map(str::to_owned).collect();
+    let folder = project.folder.clone();
+    let is_hidden = move |path: &str| {
+        path::below(path, &folder).is_some_and(|rest| rest.contains('/')) && !shown.contains(path)
+    };
+    let choices = Choices { agents, ..project.choices.clone() };
+    let part = Project::new(Rc::new(project.files.hiding(is_hidden)), project.environment.clone(), &project.folder, choices);
+    checks::run(&part, focus.as_deref());
+    Indexed { done: (done + FILES_PER_STEP).min(total), total }
 }

@@ -83,8 +83,9 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = editorIndex)]
-    pub fn editor_index(&self, done: usize) -> Answer<Indexed> {
-        Ok(indexing::step(&self.workspace.project(), done).into_ts()?)
+    pub fn editor_index(&self, done: usize, focus: Option<String>) -> Answer<Indexed> {
+        let focus = focus.as_deref().map(from_native);
+        Ok(indexing::step(&self.workspace.project(), done, focus.as_deref()).into_ts()?)
     }
 
     #[wasm_bindgen(js_name = editorDiagnostics)]

@@ -67,7 +67,9 @@ async function answers(client) {
     lenses: await client.lenses(name),
     marks: await client.request('contextDiet/marks', { uri: client.sandbox.uri(name) }),
     // The guard alone remembers how a file was opened.
-    diagnostics: client.diagnostics(name).filter(({ code }) => !/^protected-rule-(unloaded|reworded|removed)/.test(code)),
+    diagnostics: client
+      .diagnostics(name)
+      .filter(({ code }) => !/^protected-rule-(unloaded|reworded|removed)/.test(code)),
   });
   return [await client.request('contextDiet/ranking', {}), ...(await Promise.all(NAMES.map(about)))];
 }

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Client, MODERN } from './support/client.mjs';
-import { eventually, Sandbox } from './support/sandbox.mjs';
+import { Sandbox } from './support/sandbox.mjs';
 import { RULE, SHOP, TWICE } from './support/shop.mjs';
 
 const tokens = (text) => Number(/([\d,]+) tokens/.exec(text)[1].replaceAll(',', ''));
@@ -206,14 +206,17 @@ test('the old side of a diff is not taken for the file', async (t) => {
   assert.equal(await resident(client), before);
 });
 
-test('indexing shows progress', async (t) => {
-  const client = await Client.start(t, SHOP, { capabilities: { window: { workDoneProgress: true } } });
-  await eventually(() =>
-    assert.deepEqual(
-      client.notifications.map(({ params }) => params.kind),
-      ['begin', 'end'],
-    ),
-  );
+test('a large tree is indexed with progress, and lenses come before that ends', async (t) => {
+  const files = { 'CLAUDE.md': `- ${TWICE}\n` };
+  for (let part = 0; part < 400; part++) files[`parts/${part}/CLAUDE.md`] = part === 399 ? `- ${TWICE}\n` : 'Hello.\n';
+  const client = await Client.start(t, files, { capabilities: { window: { workDoneProgress: true } } });
+  const progress = () => client.notifications.map(({ params }) => params.kind);
+  const opening = client.open('CLAUDE.md');
+  assert.equal((await client.lenses('CLAUDE.md')).length, 1);
+  assert.ok(!progress().includes('end'));
+  assert.equal((await opening)[0].code, 'duplicate');
+  await client.finding('parts/399/CLAUDE.md', 'duplicate');
+  assert.match(progress().join(' '), /^begin (report )+end/);
 });
 
 test('after a trap, a new instance carries on with the unsaved text', async (t) => {

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 import { eventually, Sandbox } from './support/sandbox.mjs';
-import { RULE, SHOP } from './support/shop.mjs';
+import { BLOATED, RULE, SHOP } from './support/shop.mjs';
 import { VsCode } from './support/vscode.mjs';
 
 /** Converts the import with a condition of our own, and waits until the file is saved so. */
@@ -96,6 +96,29 @@ describe('VS Code', () => {
     await code.command('View: Focus Problems');
     await code.find('.markers-panel .monaco-list-row', 'protected-rule-unloaded').waitFor();
     await code.command('File: Revert File');
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  step('plans a diet, and applies the ticked steps after a preview', async () => {
+    sandbox.write('CLAUDE.md', BLOATED);
+    await code.line('Migrating the search index').waitFor();
+    await row(/^CLAUDE\.md\s*\d{3} tokens/).waitFor();
+    await code.command('Context Diet: Plan a Diet');
+    const summary = (text) => code.find('.sidebar .message', text);
+    await summary(/^2 steps: /).waitFor();
+    await row(/^Adding a payment provider.*to /)
+      .getByRole('checkbox')
+      .click();
+    await summary(/^1 step: /).waitFor();
+    await row('Preview the diff').click();
+    await code.find('.multiDiffEditor .line-delete').waitFor();
+    await code.illustrate('plan');
+    assert.equal(sandbox.read('CLAUDE.md'), BLOATED);
+    await row('Apply the ticked steps').click();
+    await eventually(() => assert.doesNotMatch(sandbox.read('CLAUDE.md'), /Warm the cache/));
+    const destination = /[\w-]+\/[\w-]*search[\w-]*\.md/.exec(sandbox.read('CLAUDE.md'))[0];
+    await eventually(() => assert.match(sandbox.read(destination), /Warm the cache/));
+    assert.match(sandbox.read('CLAUDE.md'), /Never delete the live index.*Register the provider/s);
   });
 
   step('shows what the picked agent sees', async () => {

@@ -1,7 +1,12 @@
 // The entry in the web host: the server is a worker, and reads files through the editor.
 
 import * as vscode from 'vscode';
-import { LanguageClient } from 'vscode-languageclient/browser';
+import {
+  BrowserMessageReader,
+  BrowserMessageWriter,
+  LanguageClient,
+  type MessageTransports,
+} from 'vscode-languageclient/browser';
 import type { Kind } from '../../pkg/src/host.js';
 import type { FileRequests, InitializationOptions } from '../../pkg/src/lsp/protocol.js';
 import { start } from './main.js';
@@ -28,9 +33,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     asset: async (name) => fs.readFile(packaged(`assets/${name}`)),
   };
   // A worker can't be started from every kind of URI that an extension is installed at.
-  const startWorker = async (): Promise<Worker> => {
+  const startWorker = async (): Promise<MessageTransports> => {
     const script = new Uint8Array(await fs.readFile(packaged('server/worker.js')));
-    return new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
+    const worker = new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
+    return { reader: new BrowserMessageReader(worker), writer: new BrowserMessageWriter(worker) };
   };
   const core = await fs.readFile(packaged('wasm/core_bg.wasm'));
   const create: CreateClient = (options) => {

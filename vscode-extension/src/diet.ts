@@ -4,9 +4,21 @@ import type { Diet, DietStep } from '../../pkg/wasm/core.js';
 import { applyEdit } from './actions.js';
 import { DiffPreview } from './diff-preview.js';
 import { REVEAL } from './ranking.js';
-import { command, type Server, unlinked } from './server.js';
+import { command, type Server } from './server.js';
 
 const VIEW = 'contextDiet.plan';
+
+const button = (title: string, icon: string, command: string): vscode.TreeItem => ({
+  label: title,
+  iconPath: new vscode.ThemeIcon(icon),
+  command: { title, command },
+});
+
+/** Rows, since the buttons in a view's title show only under the pointer. */
+const BUTTONS = [
+  button('Preview the diff', 'diff-multiple', 'contextDiet.previewPlan'),
+  button('Apply the ticked steps', 'play', 'contextDiet.applyPlan'),
+];
 
 interface Proposal extends Diet {
   /** The file that was in front. The plan stays about its folder. */
@@ -20,16 +32,17 @@ export function registerDiet(server: Server): vscode.Disposable[] {
   const preview = new DiffPreview();
   let proposal: Proposal | undefined;
 
-  const treeDataProvider: vscode.TreeDataProvider<DietStep> = {
+  const stepItem = ({ id, label, description, tooltip, path, line }: DietStep): vscode.TreeItem => ({
+    label,
+    description,
+    tooltip: new vscode.MarkdownString(tooltip),
+    checkboxState: vscode.TreeItemCheckboxState[proposal?.ticked.has(id) ? 'Checked' : 'Unchecked'],
+    command: { title: 'Open', command: REVEAL, arguments: [path, line, proposal?.uri] },
+  });
+  const treeDataProvider: vscode.TreeDataProvider<DietStep | vscode.TreeItem> = {
     onDidChangeTreeData: changed.event,
-    getChildren: (parent) => (parent ? [] : proposal?.steps),
-    getTreeItem: ({ id, label, description, tooltip, path, line }) => ({
-      label,
-      description,
-      tooltip: new vscode.MarkdownString(tooltip),
-      checkboxState: vscode.TreeItemCheckboxState[proposal?.ticked.has(id) ? 'Checked' : 'Unchecked'],
-      command: { title: 'Open', command: REVEAL, arguments: [path, line, proposal?.uri] },
-    }),
+    getChildren: (parent) => (parent || !proposal ? [] : [...BUTTONS, ...proposal.steps]),
+    getTreeItem: (row) => ('line' in row ? stepItem(row) : row),
   };
   const view = vscode.window.createTreeView(VIEW, { treeDataProvider });
 
@@ -63,18 +76,15 @@ export function registerDiet(server: Server): vscode.Disposable[] {
     const progress = { location: vscode.ProgressLocation.Window, title: 'Planning a diet' };
     const diet = await vscode.window.withProgress(progress, () => server.ask('diet', { uri }));
     await show(diet?.steps.length ? { ...diet, uri, ticked: new Set(diet.steps.map(({ id }) => id)) } : undefined);
-    if (!proposal) return void vscode.window.showInformationMessage('Nothing to cut: what is resident is needed in most work.');
+    if (!proposal)
+      return void vscode.window.showInformationMessage('Nothing to cut: what is resident is needed in most work.');
     await vscode.commands.executeCommand(`${VIEW}.focus`);
     await measure();
   }
 
-  async function previewAndApply(): Promise<void> {
-    const ticked = proposal?.ticked;
-    const shown = await measure();
-    if (!shown) return;
-    await preview.open(shown.diffs);
-    const answer = await vscode.window.showInformationMessage(unlinked(`Apply this diet? ${shown.summary}`), 'Apply');
-    if (answer && proposal?.ticked === ticked) await apply();
+  async function showDiff(): Promise<void> {
+    const outcome = await measure();
+    if (outcome) await preview.open(outcome.diffs);
   }
 
   /** It measures once more, which refuses the plan if a file has changed since. */
@@ -89,11 +99,14 @@ export function registerDiet(server: Server): vscode.Disposable[] {
   const onTick = view.onDidChangeCheckboxState(({ items }) => {
     if (!proposal) return;
     proposal.ticked = new Set(proposal.ticked);
-    for (const [{ id }, state] of items) {
-      proposal.ticked[state === vscode.TreeItemCheckboxState.Checked ? 'add' : 'delete'](id);
+    for (const [row, state] of items) {
+      if ('line' in row) proposal.ticked[state === vscode.TreeItemCheckboxState.Checked ? 'add' : 'delete'](row.id);
     }
     // The diff on show is of other steps. A refusal is shown above the list.
-    preview.close().then(measure).catch(() => {});
+    preview
+      .close()
+      .then(measure)
+      .catch(() => {});
   });
 
   return [
@@ -102,7 +115,8 @@ export function registerDiet(server: Server): vscode.Disposable[] {
     preview,
     onTick,
     command('contextDiet.plan', plan),
-    command('contextDiet.previewPlan', previewAndApply),
+    command('contextDiet.previewPlan', showDiff),
+    command('contextDiet.applyPlan', apply),
     command('contextDiet.discardPlan', () => show(undefined)),
   ];
 }

@@ -12,7 +12,8 @@ const FEATURES = [
   registerActions,
   registerMarks,
   registerStatus,
-  registerRanking, registerDiet,
+  registerRanking,
+  registerDiet,
   registerResidentText,
   registerTreemap,
 ];

@@ -111,7 +111,7 @@ export function command<Args extends unknown[]>(id: string, run: (...args: Args)
   });
 }
 
-/** Notifications and prompts turn `[text](target)` into a link, and ours may quote the user's files. */
-export function unlinked(text: string): string {
+/** Notifications turn `[text](target)` into a link, and ours may quote the user's files. */
+function unlinked(text: string): string {
   return text.replaceAll('](', ']\u200b(');
 }

@@ -3,6 +3,7 @@ import {
   type CodeAction,
   CodeActionKind,
   type CodeActionParams,
+  CodeActionTriggerKind,
   type Connection,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
@@ -36,6 +37,9 @@ export function serveActions(connection: Connection, client: ClientCapabilities,
   }
 
   async function list({ textDocument: { uri }, range, context }: CodeActionParams): Promise<CodeAction[]> {
+    // VS Code asks at every move of the cursor, and a title's saving takes reloading to measure.
+    const isIdle = context.triggerKind === CodeActionTriggerKind.Automatic && context.diagnostics.length === 0;
+    if (isIdle && folders.options.hasViews) return [];
     const opened = await folders.opened(uri);
     if (!opened) return [];
     const { version } = opened.document;

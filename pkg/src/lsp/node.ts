@@ -2,13 +2,27 @@
 
 import { watch } from 'node:fs';
 import { homedir } from 'node:os';
-import { createConnection } from 'vscode-languageserver/node';
+import { AbstractMessageWriter, createConnection, type Message, StreamMessageReader } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { disk } from '../node/disk.js';
 import { loadAsset, loadCore } from '../node/runtime.js';
 import { serve } from './server.js';
 
-serve(createConnection(process.stdin, process.stdout), {
+/** The library's writer takes several turns of the event loop and two writes, which is much of a keystroke's time. */
+class PromptWriter extends AbstractMessageWriter {
+  async write(message: Message): Promise<void> {
+    const body = JSON.stringify(message);
+    process.stdout.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  }
+
+  end(): void {}
+}
+
+// The editor is gone.
+process.stdin.on('end', () => process.exit());
+process.stdout.on('error', () => process.exit());
+
+serve(createConnection(new StreamMessageReader(process.stdin), new PromptWriter()), {
   loadCore,
   loadAsset,
   user: { home: homedir(), variables: { ...process.env } as Record<string, string> },

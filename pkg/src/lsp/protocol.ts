@@ -49,7 +49,11 @@ export interface Requests {
   /** The URI of a path that another answer held. */
   locate(params: About & { path: string }): string;
   diet(params: About): Diet;
-  dietOutcome(params: About & { plan: string; ids: number[] }): { summary: string; diffs: FileDiff[]; edit: WorkspaceEdit };
+  dietOutcome(params: About & { plan: string; ids: number[] }): {
+    summary: string;
+    diffs: FileDiff[];
+    edit: WorkspaceEdit;
+  };
   resolveAction(params: ActionData): WorkspaceEdit;
 }
 

@@ -50,3 +50,37 @@ A refund is a negative order line that points at the line it reverses.
   'package.json': '{ "scripts": { "test": "node --test" } }\n',
   '~/.claude/CLAUDE.md': `# My habits\n\n- Answer briefly.\n- ${TWICE}\n`,
 };
+
+/** Two procedures that few tasks need. */
+export const BLOATED = `# Shop
+
+- Keep prices as integers, in cents.
+
+## Migrating the search index
+
+Never delete the live index without asking.
+
+${numbered([
+  'Create a second index beside the live one, named after the date, with the mapping from the search folder.',
+  'Export the catalogue in batches of five hundred products, oldest first, with their variants and translations.',
+  'Load each batch into the new index, and note the products that the analyser rejects.',
+  'Correct the rejected products in the catalogue, and load them again one by one.',
+  'Compare the number of products in both indexes, for each language and each storefront.',
+  'Run the fifty most frequent queries against both, and read the first page of each result.',
+  'Warm the cache with the queries of the last seven days, in their original order.',
+  'Point the alias at the new index, and watch the share of searches that find nothing.',
+])}
+
+## Adding a payment provider
+
+${numbered([
+  'Register the provider in the payments module, with its currencies and the countries that it serves.',
+  'Write an adapter that turns our order into its request, and its answer into our payment state.',
+  'Map each of its decline codes to one of the six messages that the checkout can show.',
+  'Record one answer of each kind from its sandbox, and keep them beside the adapter as fixtures.',
+  'Add its webhook to the router, and make the handler safe to call twice with the same event.',
+  'Draw its logo at both sizes, for the light and the dark storefront.',
+  'Add its fees to the monthly report, in the column order that the accountants use.',
+  'Describe its settlement times in the handbook of the support team.',
+])}
+`;

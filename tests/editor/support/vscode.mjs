@@ -57,7 +57,7 @@ export class VsCode {
       log += chunk;
     });
     this.browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+      executablePath: process.env.CHROMIUM ?? String(execFileSync('sh', ['-c', 'command -v chromium'])).trim(),
       args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
     const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1]);
