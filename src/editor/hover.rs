@@ -143,7 +143,7 @@ fn rule(subject: &Subject, offset: usize) -> Option<Note> {
     let entry = subject.entry();
     let rules = protection::rules(subject.project, &entry.real, &entry.document);
     let rule = rules.iter().find(|rule| rule.lines.contains(&offset))?;
-    let stays = "No edit of ours moves it out of reach: an agent can't look up a rule that it doesn't know exists.";
+    let stays = "Quick fixes and diets keep it loaded: an agent can't look up a rule that it doesn't know exists.";
     let text = format!("{} {stays} Its id is {}.", rule.reason, rule.id);
     Some((trimmed(entry.document.text(), rule.lines.clone()), "Protected rule", text))
 }

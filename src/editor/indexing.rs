@@ -28,7 +28,8 @@ pub fn step(project: &Project, done: usize, focus: Option<&str>) -> Indexed {
     if agents.is_empty() {
         return Indexed { done: 0, total: 0 };
     }
-    let files = || project.files.tree(&project.folder).files.iter().filter(|file| may_instruct(file)).cloned().collect();
+    let files =
+        || project.files.tree(&project.folder).files.iter().filter(|file| may_instruct(file)).cloned().collect();
     let candidates = project.files.memo(&project.folder, || Candidates(files()));
     let total = candidates.0.len();
     if total <= FEW_FILES {
@@ -38,11 +39,11 @@ pub fn step(project: &Project, done: usize, focus: Option<&str>) -> Indexed {
     let next = candidates.0.iter().skip(done).take(FILES_PER_STEP).chain(&focus);
     let shown: FxHashSet<String> = next.flat_map(|file| path::ancestors(file)).map(str::to_owned).collect();
     let folder = project.folder.clone();
-    let is_hidden = move |path: &str| {
-        path::below(path, &folder).is_some_and(|rest| rest.contains('/')) && !shown.contains(path)
-    };
+    let is_hidden =
+        move |path: &str| path::below(path, &folder).is_some_and(|rest| rest.contains('/')) && !shown.contains(path);
     let choices = Choices { agents, ..project.choices.clone() };
-    let part = Project::new(Rc::new(project.files.hiding(is_hidden)), project.environment.clone(), &project.folder, choices);
+    let part =
+        Project::new(Rc::new(project.files.hiding(is_hidden)), project.environment.clone(), &project.folder, choices);
     checks::run(&part, focus.as_deref());
     Indexed { done: (done + FILES_PER_STEP).min(total), total }
 }

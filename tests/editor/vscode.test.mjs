@@ -109,16 +109,20 @@ describe('VS Code', () => {
     await row(/^Adding a payment provider.*to /)
       .getByRole('checkbox')
       .click();
-    await summary(/^1 step: /).waitFor();
+    const promised = Number(/→ (\d+)/.exec(await summary(/^1 step: /).innerText())[1]);
     await row('Preview the diff').click();
     await code.find('.multiDiffEditor .line-delete').waitFor();
     await code.illustrate('plan');
     assert.equal(sandbox.read('CLAUDE.md'), BLOATED);
     await row('Apply the ticked steps').click();
-    await eventually(() => assert.doesNotMatch(sandbox.read('CLAUDE.md'), /Warm the cache/));
-    const destination = /[\w-]+\/[\w-]*search[\w-]*\.md/.exec(sandbox.read('CLAUDE.md'))[0];
-    await eventually(() => assert.match(sandbox.read(destination), /Warm the cache/));
-    assert.match(sandbox.read('CLAUDE.md'), /Never delete the live index.*Register the provider/s);
+    await eventually(() => {
+      const saved = sandbox.read('CLAUDE.md');
+      assert.doesNotMatch(saved, /Warm the cache/);
+      assert.match(saved, /Never delete the live index.*Register the provider/s);
+      assert.match(sandbox.read(/[\w/-]+\.md/.exec(saved)?.[0] ?? 'nothing'), /Warm the cache/);
+    });
+    await eventually(async () => assert.equal(await resident(), promised));
+    await summary(/^1 step: /).waitFor({ state: 'hidden' });
   });
 
   step('shows what the picked agent sees', async () => {

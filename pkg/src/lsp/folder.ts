@@ -15,8 +15,11 @@ interface OpenFile extends Located {
   saved: string;
 }
 
+/** Past this many, as in a checkout, it is quicker to forget the whole folder than each file. */
+const MANY_CHANGES = 200;
+
 /** What is left of `path` below `folder`. */
-export function below(path: string, folder: string): string | undefined {
+function below(path: string, folder: string): string | undefined {
   const prefix = folder.endsWith('/') ? folder : `${folder}/`;
   return `${path}/`.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
@@ -151,6 +154,9 @@ export class Folder {
     const file = this.#byRealPath.get(path);
     const bytes = file && (await this.host.bytesOnDisk(path));
     const text = bytes && new TextDecoder().decode(bytes);
+    // The editor's own save changes nothing, and with auto-save it follows every few keystrokes.
+    if (file?.isFile && text === file.saved) return false;
+    if (file && text === undefined) file.isFile = false;
     if (file && text !== undefined && text !== file.saved) {
       // Another program wrote it, as git does on a checkout. What that removed was not typed.
       file.original = file.saved = text;
@@ -160,7 +166,8 @@ export class Folder {
     return true;
   }
 
-  #forget(path: string): void {
+  #forget(changed: string): void {
+    const path = this.#news.size > MANY_CHANGES && this.contains(changed) ? this.#realPath : changed;
     this.#news.set(`disk ${path}`, (core) => {
       core.changedOnDisk(path);
       this.#baseline.reload();

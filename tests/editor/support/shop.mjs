@@ -68,7 +68,7 @@ ${numbered([
   'Compare the number of products in both indexes, for each language and each storefront.',
   'Run the fifty most frequent queries against both, and read the first page of each result.',
   'Warm the cache with the queries of the last seven days, in their original order.',
-  'Point the alias at the new index, and watch the share of searches that find nothing.',
+  'Note the share of searches that find nothing, and compare it with that of the week before.',
 ])}
 
 ## Adding a payment provider
