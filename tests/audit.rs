@@ -278,6 +278,9 @@ Resets monthly.
 ## Bicycle
 **Created:** 2027-01-08 | **Audited:** 2027-01-09 | **Status:** unknown
 Chain is rusty.
+
+## Boiler
+Read `wiki/private/boiler.md` when the task involves the boiler.
 ";
 
 #[test]

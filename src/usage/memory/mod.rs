@@ -25,12 +25,17 @@ pub struct MemoryFile<'a> {
 
 /// The memory files that `evidence` covers.
 pub fn files<'a>(project: &Project, evidence: &'a Evidence) -> Vec<MemoryFile<'a>> {
+    let wikis = &project.config.audit;
     let mut files: Vec<MemoryFile> = Vec::new();
     for context in project.agents().iter().map(|agent| project.context(agent, Reach::Start)) {
         for Entry { real, document, .. } in context.entries.iter().filter(|entry| is_memory(entry)) {
             let is_entry = |section: &document::Section| {
                 let is_title = section.level == 0 || section.level == 1 && section.end > section.range.end;
-                !is_title && section.statements.len() > 1
+                let points_to = |wiki: &str| document[section.range.clone()].contains(wiki);
+                // What a move leaves behind: the heading and a pointer.
+                let has_moved =
+                    section.statements.len() == 2 && (points_to(&wikis.private_wiki) || points_to(&wikis.shared_wiki));
+                !is_title && !has_moved && section.statements.len() > 1
             };
             let sections = document.sections().iter().enumerate().filter(|(_, section)| is_entry(section));
             let entries =
