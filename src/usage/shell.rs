@@ -36,8 +36,10 @@ pub fn files_read(script: &str, cwd: &str, home: &str) -> Vec<String> {
         match (program.as_str(), arguments.as_slice()) {
             ("cd", [folder]) => cwd = resolve(folder),
             ("sed", _) if flags.iter().any(|flag| flag.starts_with("-i")) => {}
-            ("context-diet", [verb, target]) if *verb == "read" => files.extend(target.split('#').next().map(resolve)),
-            (shell, [inner]) if SHELLS.contains(&shell) => commands.extend(split(inner).into_iter().rev()),
+            ("context-diet", [verb, target, ..]) if *verb == "read" => {
+                files.extend(target.split('#').next().map(resolve))
+            }
+            (shell, [inner, ..]) if SHELLS.contains(&shell) => commands.extend(split(inner).into_iter().rev()),
             (reader, _) if READERS.contains(&reader) => files.extend(arguments.iter().map(|word| resolve(word))),
             _ => {}
         }
