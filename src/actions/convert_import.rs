@@ -56,12 +56,12 @@ pub fn eager(project: &Project, context: &Rc<Context>, import: &Import) -> Optio
     struct Known(RefCell<rustc_hash::FxHashMap<(*const Context, usize), Option<Eager>>>);
     let entry = import.entry().filter(|entry| context.entries[*entry].load == Load::Always)?;
     let estimate = || {
-        let count = |text: &str| cost::text_tokens(project, context.family, text);
+        let count = |text: &str| cost::fragment_tokens(project, context, text);
         let real = &context.entries[entry].real;
         let dragged = ImportGraph::of(project, context).dragged_in_by(context, real);
         let loaded = dragged.iter().map(|entry| &context.entries[*entry]);
         let import_tokens =
-            loaded.map(|entry| cost::entry_tokens(project, context, entry) + count(&entry.wrapper)).sum();
+            loaded.map(|entry| cost::wrapped_tokens(project, context, entry)).sum();
         if import_tokens < WORTHWHILE_TOKENS {
             return None;
         }
