@@ -38,7 +38,7 @@ fn nothing_personal_is_posted() {
     let others = format!(
         "//- ~/.claude/CLAUDE.md\n{personal}//- CLAUDE.local.md\n{personal}//- /outside.md\n{personal}//- private.md\n{personal}//- .gitignore\nprivate.md\n//- AGENTS.md -> /outside.md\n"
     );
-    let before = format!("//- CLAUDE.md\n@private.md\n@/outside.md\n{others}");
+    let before = format!("//- CLAUDE.md\n@private.md\n@/outside.md\n//- /outside.md\n{personal}");
     let after = format!("//- CLAUDE.md\n- Keep every handler small and free of side effects.\n\n@gone.md\n{others}");
     assert!(rendered(ReviewFormat::Text, Some(&before), &after).contains("falcon"));
     for format in POSTED {
@@ -48,6 +48,22 @@ fn nothing_personal_is_posted() {
             !output.to_lowercase().contains("falcon") && !output.contains("Also in") && !output.contains("/home/"),
             "{output}"
         );
+    }
+}
+
+#[test]
+fn ignoring_a_file_does_not_hush_the_guard() {
+    let before = Some("//- CLAUDE.md\nNever force-push to main.\n");
+    let output = rendered(ReviewFormat::Github, before, "//- CLAUDE.md\nHi\n//- .gitignore\nCLAUDE.md\n");
+    assert!(output.contains("protected-rule-unloaded"), "{output}");
+}
+
+#[test]
+fn a_reviewer_sees_a_reworded_rule() {
+    let before = Some("//- CLAUDE.md\nNever force-push to main.\n");
+    for format in [ReviewFormat::Text, ReviewFormat::Markdown] {
+        let output = rendered(format, before, "//- CLAUDE.md\nDo not ever force-push to main.\n");
+        assert!(output.contains("protected-rule-reworded") && output.contains("Green"), "{output}");
     }
 }
 

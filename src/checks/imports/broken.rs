@@ -73,7 +73,9 @@ fn judge(
         Failure::Start | Failure::End | Failure::Extension | Failure::TooDeep | Failure::Unreadable => Severity::Error,
     };
     let advice = match failure {
-        Failure::Start | Failure::End => " Put a space on each side of it, and ./ before a name that isn't ASCII.",
+        Failure::End if !holder.document.text()[import.range.end..].starts_with(char::is_whitespace) => {
+            " Put a space after the path."
+        }
         Failure::Extension => " Rename the file to .md, or drop the @ and say when to read it.",
         Failure::TooDeep => " Import it from a file nearer the top.",
         Failure::Unsupported => " Drop the @ and say when to read it.",

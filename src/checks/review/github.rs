@@ -5,10 +5,8 @@ use crate::checks::Severity;
 use crate::text::printable;
 
 pub fn render(review: &Review) -> String {
-    let findings =
-        review.with(Severity::Error).chain(review.with(Severity::Warning)).chain(review.with(Severity::Info));
     let mut out = String::new();
-    for found in findings {
+    for found in review.worst_first() {
         let command = match found.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",

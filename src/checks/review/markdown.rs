@@ -2,7 +2,6 @@
 
 use super::growth::signed;
 use super::{Light, Review};
-use crate::checks::Severity;
 use crate::text::{counted, excerpt, grouped, printable};
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -16,7 +15,7 @@ pub fn render(review: &Review) -> String {
         Light::Green => '🟢',
     };
     let mut out = format!("<!-- context-diet -->\n### {light} context-diet\n\n{}\n", review.verdict());
-    let findings: Vec<_> = review.with(Severity::Error).chain(review.with(Severity::Warning)).collect();
+    let findings: Vec<_> = review.worst_first().filter(|found| found.is_always_shown()).collect();
     if !findings.is_empty() {
         out += "\n| Severity | Where | Check | Finding |\n|---|---|---|---|\n";
     }

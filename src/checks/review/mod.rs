@@ -8,6 +8,7 @@ mod text;
 
 pub use growth::{Growth, SectionGrowth};
 
+use super::protection::guard;
 use super::{Diagnostic, Severity};
 use crate::path;
 use crate::project::Project;
@@ -76,6 +77,13 @@ pub struct RenderedReview {
     pub status: Light,
 }
 
+impl Finding {
+    /// A change to a protected rule is for a reviewer to read, even when it passes.
+    fn is_always_shown(&self) -> bool {
+        self.severity != Severity::Info || [guard::REWORDED.code, guard::REMOVED.code].contains(&self.code)
+    }
+}
+
 impl Review {
     /// For the user of this machine. Paths are relative to the starting folder.
     pub fn new(project: &Project, base: Option<&Project>) -> Self {
@@ -91,9 +99,13 @@ impl Review {
         };
         let (project, base) = (confined(project), base.map(confined));
         let mut found = diagnostics(&project, base.as_ref());
-        found.retain(|found| {
-            project.is_committed(&found.path) && found.related.iter().all(|other| project.is_committed(&other.path))
-        });
+        // What a revision holds is committed even if git ignores it, so that ignoring a file can't hush the guard.
+        let is_public = |file: &str| {
+            let is_tracked = |base: &Project| base.files.read(file).is_ok() && base.files.real(file) == file.into();
+            let is_in_git_folder = path::is_within(file, &path::join(&project.root, ".git"));
+            !is_in_git_folder && (project.is_committed(file) || base.as_ref().is_some_and(is_tracked))
+        };
+        found.retain(|found| is_public(&found.path) && found.related.iter().all(|other| is_public(&other.path)));
         Self::of(&project, base.as_ref(), found, &|path| path::relative(&project.root, path))
     }
 
@@ -135,12 +147,13 @@ impl Review {
         }
     }
 
-    fn with(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
-        self.diagnostics.iter().filter(move |found| found.severity == severity)
+    fn worst_first(&self) -> impl Iterator<Item = &Finding> {
+        let with = |severity| self.diagnostics.iter().filter(move |found| found.severity == severity);
+        [Severity::Error, Severity::Warning, Severity::Info].into_iter().flat_map(with)
     }
 
     fn count(&self, severity: Severity) -> usize {
-        self.with(severity).count()
+        self.diagnostics.iter().filter(|found| found.severity == severity).count()
     }
 
     /// `Red: 1 error, 2 warnings.`

@@ -11,11 +11,11 @@ const MAX_SECTIONS: usize = 15;
 pub fn render(review: &Review, style: &ReviewStyle) -> String {
     let paint = |ink: Ink, text: &str| ink.paint(text, style.color);
     let mut out = String::new();
-    for found in review.diagnostics.iter().filter(|found| style.all || found.severity != Severity::Info) {
+    for found in review.diagnostics.iter().filter(|found| style.all || found.is_always_shown()) {
         let severity = match found.severity {
             Severity::Error => paint(Ink::Red, "error"),
             Severity::Warning => paint(Ink::Yellow, "warning"),
-            Severity::Info => paint(Ink::Cyan, "suggestion"),
+            Severity::Info => paint(Ink::Cyan, "info"),
         };
         let place = paint(Ink::Bold, &format!("{}:{}:{}", found.path, found.line, found.column));
         out +=
@@ -39,7 +39,7 @@ pub fn render(review: &Review, style: &ReviewStyle) -> String {
         Light::Green => Ink::Green,
     };
     out += &paint(ink, &review.verdict());
-    if !style.all && review.count(Severity::Info) > 0 {
+    if !style.all && review.diagnostics.iter().any(|found| !found.is_always_shown()) {
         out += " Add --all to list suggestions.";
     }
     out + "\n"
