@@ -15,6 +15,7 @@ export PYTHONDONTWRITEBYTECODE=1
 "$shared/tools/score-repos" "$shared/corpus/claude-loaded.json" "$corpus/repos"
 "$shared/tools/score-rules" "$shared/corpus/rules.jsonl" "$corpus/repos"
 "$shared/tools/score-pairs" "$shared/corpus/pairs.jsonl"
+for check in scripts/shared-checks/*.sh; do SHARED=$shared CORPUS=$corpus bash "$check"; done
 
 oracle=$TOOLS/token-oracle
 [ -e "$oracle/ready" ] || {

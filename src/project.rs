@@ -124,6 +124,7 @@ impl Project {
         let real = self.files.real(path);
         path::is_within(&real, &self.root)
             && !path::name(&real).contains(".local.")
+            && !real[self.root.len()..].split('/').any(|part| part == ".git")
             && !self.files.is_ignored(&self.root, &real)
     }
 

@@ -60,8 +60,7 @@ pub fn eager(project: &Project, context: &Rc<Context>, import: &Import) -> Optio
         let real = &context.entries[entry].real;
         let dragged = ImportGraph::of(project, context).dragged_in_by(context, real);
         let loaded = dragged.iter().map(|entry| &context.entries[*entry]);
-        let import_tokens =
-            loaded.map(|entry| cost::wrapped_tokens(project, context, entry)).sum();
+        let import_tokens = loaded.map(|entry| cost::wrapped_tokens(project, context, entry)).sum();
         if import_tokens < WORTHWHILE_TOKENS {
             return None;
         }

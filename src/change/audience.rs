@@ -8,7 +8,9 @@ use std::rc::Rc;
 /// With only the committed files, and none of this user's settings or variables.
 pub fn teammate(project: &Project) -> Project {
     let whole = project.at(&project.folder);
-    let files = project.files.hiding(move |real| !path::is_within(&whole.folder, real) && !whole.is_committed(real));
+    let files = project.files.hiding(move |real| {
+        !path::is_within(&whole.folder, real) && path::name(real) != ".git" && !whole.is_committed(real)
+    });
     let environment = Environment { home: project.environment.home.clone(), ..Environment::default() };
     Project::new(Rc::new(files), Rc::new(environment), &project.folder, project.choices.clone())
 }
