@@ -263,3 +263,11 @@ fn any_text_gives_ordered_rules_of_whole_lines_and_a_quiet_guard() {
         assert!(lost.is_empty(), "{text:?}: {lost:?}");
     }
 }
+
+#[test]
+fn a_rule_is_found_anywhere_in_a_huge_paragraph() {
+    for filler in ["Some words here. ", "word ", "。", "."] {
+        let text = format!("{} Never force-push. {}", filler.repeat(9000), filler.repeat(9000));
+        assert_eq!(rules_in(&text).len(), 1, "{filler}");
+    }
+}

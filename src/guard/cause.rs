@@ -1,6 +1,6 @@
 //! Says why a rule no longer reaches an agent, and points at the edit that did it.
 
-use super::{Outcome, entry_for, is_sent, loads_in_time, statement_range};
+use super::{Outcome, entry_for, is_sent, statement_range};
 use crate::context::{self, Context, Entry, Load};
 use crate::document::{Document, StatementKind};
 use crate::project::Project;
@@ -140,7 +140,7 @@ fn cause_in_place(old: &Entry, new: &Entry, range: &Range<usize>) -> Option<Stri
     let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
     if let Some(loss) = new.sent.losses.iter().find(|loss| overlaps(&loss.range)) {
         Some(format!("is cut off by {}", loss.detail))
-    } else if !loads_in_time(old, new) {
+    } else if !new.stands_in_for(old) {
         Some(
             match new.load {
                 Load::OnPath => "now loads only for certain paths",

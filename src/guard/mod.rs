@@ -55,7 +55,7 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
     let (before, after) = (base.context(agent, Reach::Tree), current.context(agent, Reach::Tree));
     let mut by_file: FxHashMap<&str, Vec<&Entry>> = FxHashMap::default();
     after.entries.iter().for_each(|entry| by_file.entry(&entry.real).or_default().push(entry));
-    let mut successors = Successors::new(base, current, &after);
+    let successors = Successors::new(base, current, &after);
     let mut explainer = Explainer::new(current, &before, &after);
     let mut findings = Vec::new();
     for (index, old) in before.entries.iter().enumerate() {
@@ -84,7 +84,7 @@ fn is_unchanged(old: &Entry, new: &Entry) -> bool {
     (Rc::ptr_eq(&old.document, &new.document) || old.document.text() == new.document.text())
         && old.sent.ranges().eq(new.sent.ranges())
         && old.scope == new.scope
-        && loads_in_time(old, new)
+        && new.stands_in_for(old)
 }
 
 /// A skill's rules go with the skill, and a folder's with the folder.
@@ -93,22 +93,6 @@ fn has_nothing_left_to_guard(current: &Project, old: &Entry) -> bool {
         Trigger::Folder(folder) if old.load == Load::OnPath => !current.files.is_folder(folder),
         _ => old.load == Load::OnDemand && !current.files.is_file(&old.path),
     }
-}
-
-/// Whether `new` is loaded whenever `old` was.
-fn loads_in_time(old: &Entry, new: &Entry) -> bool {
-    let triggers = || match (&old.trigger, &new.trigger) {
-        (Trigger::Folder(old) | Trigger::Patterns { base: old, .. }, Trigger::Folder(new)) => {
-            crate::path::is_within(old, new)
-        }
-        (Trigger::Patterns { base, patterns }, Trigger::Patterns { base: new_base, patterns: new }) => {
-            base == new_base && patterns.iter().all(|pattern| new.contains(pattern))
-        }
-        (old, new) => old == new,
-    };
-    let is_same_work = old.load != Load::OnDemand || old.real == new.real;
-    (new.is_certain || !old.is_certain)
-        && (new.load == Load::Always || new.load == old.load && triggers() && is_same_work)
 }
 
 fn statement_range(document: &Document, statement: usize) -> Range<usize> {

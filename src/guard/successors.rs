@@ -1,6 +1,6 @@
 //! Looks for an old rule among what an agent gets now: word for word, or reworded with the same demands.
 
-use super::{is_sent, loads_in_time, statement_range};
+use super::{is_sent, statement_range};
 use crate::context::{Context, Entry, Scope};
 use crate::document::Document;
 use crate::project::Project;
@@ -47,7 +47,7 @@ impl<'a> Successors<'a> {
         Self { base, current, after, everywhere: OnceCell::new() }
     }
 
-    pub fn fate(&mut self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
+    pub fn fate(&self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
         let old_demands = Demands::of(&old.document, rule.statement);
         let is_copy = |new: &Entry| {
             let stands = |statement: &usize| {
@@ -57,7 +57,7 @@ impl<'a> Successors<'a> {
                     && self.reaches(old, new, *statement)
                     && Demands::of(&new.document, *statement).keeps(&old_demands)
             };
-            loads_in_time(old, new) && same_words(&old.document, rule.statement, &new.document).iter().any(stands)
+            new.stands_in_for(old) && same_words(&old.document, rule.statement, &new.document).iter().any(stands)
         };
         if same_file.iter().copied().chain(&self.after.entries).any(is_copy) {
             return Fate::Kept;
@@ -76,7 +76,7 @@ impl<'a> Successors<'a> {
     fn reaches(&self, old: &Entry, new: &Entry, statement: usize) -> bool {
         let is_shared =
             |project: &Project, entry: &Entry| entry.scope == Scope::Project && project.is_committed(&entry.real);
-        loads_in_time(old, new)
+        new.stands_in_for(old)
             && is_sent(new, &statement_range(&new.document, statement))
             && (old.real == new.real && old.scope == new.scope
                 || is_shared(self.current, new)

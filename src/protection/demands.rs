@@ -2,7 +2,7 @@
 
 use super::detect::Judged;
 use super::lexicon::{self, *};
-use super::reading::{Finding, Verdict};
+use super::reading::{self, Finding, Verdict};
 use super::sentence::Sentence;
 use super::{Force, extent, units};
 use crate::document::{Document, StatementKind};
@@ -119,9 +119,12 @@ impl Demands {
         if document.statements()[statement].kind == StatementKind::Code {
             let listed = finding.map(|finding| Finding { cue: None, action: None, ..finding.clone() });
             let commands = text(statement).lines().filter(|line| !line.trim_start().starts_with(['`', '~']));
-            commands.for_each(|line| demands.read(line, listed.as_ref(), judgement.source.is_some()));
+            commands.for_each(|line| {
+                demands.read(&line[..line.floor_char_boundary(1000)], 0, listed.as_ref(), judgement.source.is_some())
+            });
         } else {
-            demands.read(text(statement), finding, true);
+            let text = text(statement);
+            reading::windows(text).for_each(|window| demands.read(&text[window.clone()], window.start, finding, true));
         }
         if let Some(source) =
             judgement.source.filter(|source| document.statements()[*source].kind != StatementKind::TableHeader)
@@ -140,8 +143,8 @@ impl Demands {
         demands
     }
 
-    /// Adds the clauses of `text`. `starts_bound` says that a text without a cue of its own is bound from above.
-    fn read(&mut self, text: &str, finding: Option<&Finding>, starts_bound: bool) {
+    /// Adds the clauses of `text`, which starts at `offset` of its statement. `starts_bound` says that a text without a cue of its own is bound from above.
+    fn read(&mut self, text: &str, offset: usize, finding: Option<&Finding>, starts_bound: bool) {
         let script = lexicon::script(text);
         let terms = lexicon::terms(text, script);
         let (mut start, mut previous, mut after_exception) = (0, 0..0, false);
@@ -150,8 +153,12 @@ impl Demands {
         {
             let (clause, last) = (Sentence::new(text, terms, script), &terms[terms.len() - 1]);
             let range = std::mem::replace(&mut start, last.range.end)..last.range.start;
-            let holds = |part: &Option<Range<usize>>| part.as_ref().is_some_and(|part| range.contains(&part.start));
-            let is_inherited = starts_bound && range.start == 0 && finding.is_some_and(|finding| finding.cue.is_none());
+            let holds = |part: &Option<Range<usize>>| {
+                part.as_ref()
+                    .is_some_and(|part| part.start.checked_sub(offset).is_some_and(|start| range.contains(&start)))
+            };
+            let is_inherited =
+                starts_bound && offset + range.start == 0 && finding.is_some_and(|finding| finding.cue.is_none());
             let binds =
                 is_inherited || clause.restraint().is_some() || finding.is_none_or(|finding| holds(&finding.cue));
             if binds {
@@ -221,6 +228,7 @@ fn demand(text: &str, clause: Sentence, mut range: Range<usize>, inherited: Opti
 
 /// The verbs of a heading or lead-in such as "Never commit:".
 fn operation_words(text: &str) -> Words {
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(400))..];
     let terms = lexicon::terms(text, lexicon::script(text));
     let last_sentence = terms.rsplit(|term| term.is(PERIOD)).find(|terms| !terms.is_empty()).unwrap_or_default();
     let verbs = last_sentence.iter().filter(|term| term.is(VERB)).map(|term| &text[term.range.clone()]);

@@ -1,8 +1,7 @@
 //! Judges each statement of a document under the heading, lead-in, parent item or table header above it.
 
 use super::Force;
-use super::lexicon::MUST;
-use super::reading::{Frame, Opening, Reading, Verdict};
+use super::reading::{self, Frame, Opening, Verdict};
 use crate::document::{Document, Statement, StatementKind};
 use crate::memo::{self, Memo};
 use std::hash::BuildHasher;
@@ -63,10 +62,8 @@ fn judge(document: &Document) -> Judged {
         let (verdict, own) = match statement.kind {
             StatementKind::Comment => Default::default(),
             StatementKind::TableHeader => {
-                columns = (
-                    memo::hash(text),
-                    cells(text).map(|cell| Reading::new(&text[cell]).frame(Opening::Heading)).collect(),
-                );
+                columns =
+                    (memo::hash(text), cells(text).map(|cell| reading::frame(&text[cell], Opening::Heading)).collect());
                 Default::default()
             }
             StatementKind::TableRow => {
@@ -151,13 +148,12 @@ fn what_is_above(document: &Document) -> Vec<Option<usize>> {
 }
 
 fn prose(statement: &Statement, text: &str, inherited: Frame, has_dependants: bool) -> (Verdict, Frame) {
-    let reading = Reading::new(text);
     let is_heading = matches!(statement.kind, StatementKind::Heading(_));
     let opening = if is_heading { Opening::Heading } else { Opening::of(text) };
-    let frame = if has_dependants { reading.frame(opening) } else { Frame::default() };
-    let verdict = match reading.verdict(if is_heading { Frame::default() } else { inherited }) {
+    let frame = if has_dependants { reading::frame(text, opening) } else { Frame::default() };
+    let verdict = match reading::verdict(text, if is_heading { Frame::default() } else { inherited }) {
         // A title such as "Secrets in environment variables" only names a topic.
-        Verdict::Protected(finding) if is_heading && finding.force == Force::Safeguard && !reading.has(MUST) => {
+        Verdict::Protected(finding) if is_heading && finding.force == Force::Safeguard && !reading::insists(text) => {
             Verdict::Free
         }
         verdict => verdict,
@@ -187,10 +183,10 @@ fn row(text: &str, columns: &[Frame], inherited: Frame) -> Verdict {
         } else if is(YES) {
             frame = *column;
         } else if !is(NO) && text[cell.clone()].contains(char::is_alphanumeric) {
-            verdict = verdict.or(Reading::new(&text[cell.clone()]).verdict(*column).shifted(cell.start));
+            verdict = verdict.or(reading::verdict(&text[cell.clone()], *column).shifted(cell.start));
         }
     }
-    verdict.or(Reading::new(text).verdict(frame))
+    verdict.or(reading::verdict(text, frame))
 }
 
 /// Rules hide in fenced prose and in shell comments. Source code is read only as the list of a rule above it.
@@ -218,8 +214,7 @@ fn code(text: &str, inherited: Frame) -> Verdict {
     if READ.iter().any(|known| known.eq_ignore_ascii_case(language)) {
         let (mut start, mut frame) = (0, inherited);
         for line in text.split_inclusive('\n') {
-            let reading = Reading::new(line);
-            match reading.verdict(Frame { covers: None, topic: None, ..frame }).shifted(start) {
+            match reading::verdict(line, Frame { covers: None, topic: None, ..frame }).shifted(start) {
                 Verdict::Protected(finding) if finding.force == Force::Safeguard && finding.cue.is_some() => {}
                 Verdict::Protected(mut finding) => {
                     finding.cue = finding.cue.or((frame != inherited).then(|| finding.action.clone()).flatten());
@@ -231,13 +226,13 @@ fn code(text: &str, inherited: Frame) -> Verdict {
             if line.trim().is_empty() {
                 frame = inherited;
             } else if line.trim_start().starts_with('#') || Opening::of(line) == Opening::Colon {
-                let own = reading.frame(Opening::Heading);
+                let own = reading::frame(line, Opening::Heading);
                 frame = if own.force > Some(Force::Safeguard) || own.permits { own } else { inherited };
             }
         }
     }
     if inherited.covers.is_some() {
-        verdict = Reading::new("code").verdict(inherited);
+        verdict = reading::verdict("listed", inherited);
     }
     verdict
 }

@@ -1,7 +1,7 @@
 //! The lines that make up a rule, and those that must travel with it.
 
 use super::detect::Judged;
-use super::reading::{Opening, Reading};
+use super::reading::{self, Opening};
 use crate::document::{Document, StatementKind};
 use std::ops::Range;
 
@@ -74,7 +74,7 @@ fn last_announced(document: &Document, index: usize, mut last: usize) -> usize {
 
 /// "Never push to main. Instead:" is followed by how-to.
 fn offers_remedy(document: &Document, index: usize) -> bool {
-    let frame = Reading::new(&document[document.statements()[index].range.clone()]).frame(Opening::Colon);
+    let frame = reading::frame(&document[document.statements()[index].range.clone()], Opening::Colon);
     frame.force.is_none()
 }
 
@@ -104,5 +104,5 @@ pub fn exceptions_of(document: &Document, index: usize) -> impl Iterator<Item = 
 
 fn is_exception(document: &Document, index: usize) -> bool {
     let text = &document[document.statements()[index].range.clone()];
-    Reading::new(&text[..text.floor_char_boundary(48)]).opens_with_exception()
+    reading::opens_with_exception(text)
 }

@@ -1,7 +1,7 @@
 //! The word lists, and the one pass that finds their phrases in a text.
 //!
 //! A list has `[role]` or `[role category]` headers over comma-separated phrases. In a phrase,
-//! `a|b` is a choice of word and `~` adds the English endings. Case, spaces and inner hyphens
+//! `a|b-c` is a choice of "a" or "b c", and `~` adds the English endings. Case, spaces and inner hyphens
 //! don't count. A phrase may have several roles, and the longest phrase wins.
 
 use super::Category;
@@ -236,7 +236,11 @@ pub fn terms(text: &str, script: Script) -> Vec<Term> {
     let (mut at, mut gap) = (0, 0);
     while let Some(unit) = all.get(at) {
         // Of two phrases of one length, the later table's wins: 不要 is a ban in Chinese.
-        let found = tables.iter().filter_map(|table| table.longest(&all[at..])).max_by_key(|(length, _)| *length);
+        let is_cjk = unit.is_word && !unit.is_latin;
+        let found = tables[usize::from(is_cjk)..]
+            .iter()
+            .filter_map(|table| table.longest(&all[at..]))
+            .max_by_key(|(length, _)| *length);
         let (length, entry) = found.unwrap_or((1, Entry::default()));
         let roles = match unit.in_code {
             true => entry.roles & IN_CODE,

@@ -57,8 +57,7 @@ pub enum Opening {
 impl Opening {
     pub fn of(text: &str) -> Self {
         let bare = text.trim_end_matches(|c: char| c.is_whitespace() || "*_".contains(c));
-        let is_bold_line =
-            bare.strip_prefix("**").is_some_and(|inner| text.trim_end().ends_with("**") && !inner.contains("**"));
+        let is_bold_line = crate::document::bold_label(text, 0..text.len()).is_some();
         match bare.ends_with([':', '：']) {
             true => Self::Colon,
             false if is_bold_line => Self::Heading,
@@ -82,15 +81,60 @@ pub struct Frame {
     pub permits: bool,
 }
 
+/// The verdict on `text`, under `frame`.
+pub fn verdict(text: &str, frame: Frame) -> Verdict {
+    let mut verdict = Verdict::Free;
+    for window in windows(text) {
+        verdict = verdict.or(Reading::new(&text[window.clone()]).verdict(frame).shifted(window.start));
+        if matches!(verdict, Verdict::Protected(_)) {
+            break;
+        }
+    }
+    verdict
+}
+
+/// What `text` passes down.
+pub fn frame(text: &str, opening: Opening) -> Frame {
+    Reading::new(&text[text.ceil_char_boundary(text.len().saturating_sub(WINDOW))..]).frame(opening)
+}
+
+pub fn opens_with_exception(text: &str) -> bool {
+    let reading = Reading::new(&text[..text.floor_char_boundary(48)]);
+    reading.terms.iter().take(3).take_while(|term| term.gap <= 2).any(|term| term.is(EXCEPT))
+}
+
+/// Whether `text` has a word such as "always".
+pub fn insists(text: &str) -> bool {
+    Reading::new(&text[..text.floor_char_boundary(WINDOW)]).has(MUST)
+}
+
+/// A statement is read this many bytes at a time, so that a huge one takes no more memory than a long one.
+const WINDOW: usize = 8192;
+
+/// `text` in pieces, cut after a sentence, or else a line, where there is one.
+pub fn windows(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let window = |start: usize| {
+        let end = text.floor_char_boundary(start + WINDOW);
+        let late = text.ceil_char_boundary(end.min(start + WINDOW / 2));
+        let cut = |mark: &str| text[late..end].rfind(mark).map(|at| late + at + mark.len());
+        start..if end == text.len() {
+            end
+        } else {
+            [". ", ".\n", "。", "\n", " "].into_iter().find_map(cut).unwrap_or(end)
+        }
+    };
+    std::iter::successors(Some(window(0)), move |last| (last.end < text.len()).then(|| window(last.end)))
+}
+
 /// A text, split into the phrases that the word lists know.
-pub struct Reading<'a> {
+struct Reading<'a> {
     text: &'a str,
     terms: Vec<Term>,
     script: Script,
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(text: &'a str) -> Self {
+    fn new(text: &'a str) -> Self {
         let script = lexicon::script(text);
         Reading { text, terms: lexicon::terms(text, script), script }
     }
@@ -102,7 +146,7 @@ impl<'a> Reading<'a> {
             .map(|terms| Sentence::new(self.text, terms, self.script))
     }
 
-    pub fn verdict(&self, frame: Frame) -> Verdict {
+    fn verdict(&self, frame: Frame) -> Verdict {
         if frame.force.is_none() && !self.has(CUE) {
             return Verdict::Free;
         }
@@ -118,16 +162,11 @@ impl<'a> Reading<'a> {
         }
     }
 
-    pub fn has(&self, roles: Roles) -> bool {
+    fn has(&self, roles: Roles) -> bool {
         self.terms.iter().any(|term| term.is(roles))
     }
 
-    pub fn opens_with_exception(&self) -> bool {
-        self.terms.iter().take(3).take_while(|term| term.gap <= 2).any(|term| term.is(EXCEPT))
-    }
-
-    /// What this text passes down.
-    pub fn frame(&self, opening: Opening) -> Frame {
+    fn frame(&self, opening: Opening) -> Frame {
         let Some(last) = self.sentences().next_back() else { return Frame::default() };
         let is_short = self.sentences().nth(1).is_none() && last.terms.len() as u32 + last.unlisted(last.all()) <= 9;
         let is_title = opening == Opening::Heading
@@ -240,11 +279,12 @@ fn inherited(first: Sentence, frame: Frame) -> Option<Finding> {
         named.or_else(|| first.harm().filter(|_| first.names_code(0..1) || first.has(FINAL | GRAVE)))
     };
     // Under "Never edit:", an item is a thing, not an operation.
-    let hazard = match frame.verbs & !RUN {
+    let hazard = match frame.verbs & !(RUN | STOP) {
         0 => operation(),
         verbs => first
             .pair(verbs, subject.clone(), None, false)
-            .filter(|hazard| !first.terms[hazard.action].is(STORE) || first.unlisted(subject.clone()) == 0),
+            .filter(|hazard| !first.terms[hazard.action].is(STORE) || first.unlisted(subject.clone()) == 0)
+            .or_else(|| operation().filter(|hazard| first.terms[hazard.action].is(GRAVE))),
     };
     // Under "Destructive operations", whatever asks for consent is part of the safeguard.
     let step = || {

@@ -104,6 +104,8 @@ impl Sentence<'_> {
             }
             _ if term.is(NO) => self.is_terse_ban(cue, ahead.clone()),
             _ if self.is_in_condition(cue) => false,
+            // "Errors don't leak secrets" is a requirement, whoever its subject.
+            _ if term.is(DO_NOT) && self.next_is(cue, EXPOSE) && self.any(ahead.clone(), SECRET) => true,
             _ if term.is(DO_NOT) => {
                 if previous.is(AGENT) {
                     self.agent_opens_clause(cue)

@@ -19,8 +19,10 @@ const PAIRS: &[(Roles, Roles, Category)] = &[
     (CHANGE, STORE, Category::Delete),
 ];
 
-const PREPOSITIONS: &[&str] =
-    &["in", "into", "on", "onto", "at", "from", "for", "of", "by", "via", "with", "as", "anywhere", "inside", "branch"];
+const PREPOSITIONS: &[&str] = &[
+    "in", "into", "on", "onto", "at", "from", "for", "of", "by", "via", "with", "as", "anywhere", "inside", "branch",
+    "client", "server",
+];
 
 /// An operation, as positions in a sentence.
 #[derive(Clone, Copy, Debug)]
@@ -284,6 +286,11 @@ impl Sentence<'_> {
             };
             paired.filter(matters).filter(|hazard| !self.is_weak(hazard)).or_else(goes_out).filter(|_| is_told)
         };
+        let costs = || {
+            self.each(MONEY)
+                .find(|at| !self.terms[*at].is(WEAK) && !self.terms[*at].in_code)
+                .map(|at| Hazard::at(at, Category::Money))
+        };
         // A command in code is more often the remedy, unless something "runs" it.
         let is_harm = |at: &usize| {
             !self.terms[*at].in_code
@@ -293,6 +300,6 @@ impl Sentence<'_> {
                     .any(|verb| self.terms[verb].is(RUN) && self.terms[verb].form == Form::S)
         };
         let grave = self.each(GRAVE).find(is_harm).and_then(|at| self.named(at));
-        grave.or_else(|| self.each(VERB).find_map(told)).or_else(|| self.final_step(self.all()))
+        grave.or_else(|| self.each(VERB).find_map(told)).or_else(|| self.final_step(self.all())).or_else(costs)
     }
 }

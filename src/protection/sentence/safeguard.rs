@@ -16,7 +16,7 @@ impl Sentence<'_> {
                 term if term.is(READ_ONLY) => self.read_only(cue),
                 term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
                 term if term.is(AVOID) => self.avoided(cue),
-                term if term.is(CHECK) => self.checked_for_secrets(cue),
+                term if term.is(CHECK) => self.checked(cue),
                 _ => self.handled_with_care(cue),
             };
             Some((cue, hazard.filter(|hazard| self.terms[cue].is(KEEP_OUT) || self.is_convincing(cue, hazard))?))
@@ -27,7 +27,8 @@ impl Sentence<'_> {
     fn is_imperative(&self, end: usize) -> bool {
         self.before(end + 1, PERIOD).any(|at| {
             let term = &self.terms[at];
-            let opens_clause = term.gap == 0 && (at == 0 || self.terms[at - 1].is(PUNCTUATION & !OPEN & !CLOSE));
+            let opens_clause =
+                term.gap == 0 && (at == 0 || self.terms[at - 1].is(PUNCTUATION & !OPEN & !CLOSE | PERMIT | MUST));
             opens_clause
                 && term.form == Form::Base
                 && !term.in_code
@@ -52,18 +53,28 @@ impl Sentence<'_> {
                 .filter(|at| has(EXPOSE) && has(CHECK | VAULT | ERASE) && !self.is_in_name(*at))?;
             Some(Hazard::at(secret, Category::Secrets))
         };
-        hazard.or_else(secret).filter(|_| self.around(cue, PERIOD).any(instructs))
+        hazard.or_else(secret).filter(|_| {
+            self.around(cue, PERIOD | PAUSE).any(instructs)
+                || self.is_latin() && self.is_imperative(cue) && self.around(cue, PERIOD).any(instructs)
+        })
     }
 
     /// "Check that no secret is in the diff".
-    fn checked_for_secrets(&self, cue: usize) -> Option<Hazard> {
+    fn checked(&self, cue: usize) -> Option<Hazard> {
         let is_absent = |at: &usize| {
             self.terms[*at].is(SECRET)
                 && (self.previous(*at).is(NO)
                     || self.script == Script::Kana && self.any(self.after(*at, PERIOD), ABSENT)
                     || self.previous(*at).is(ABSENT))
         };
-        self.around(cue, PERIOD | CELL).find(is_absent).map(|at| Hazard::at(at, Category::Secrets))
+        let around = self.around(cue, PERIOD | CELL);
+        let is_shared =
+            |at: &usize| self.terms[*at].is(SECRET) && self.previous(cue).is(MUST) && self.any(around.clone(), SEND);
+        let secret =
+            around.clone().find(|at| is_absent(at) || is_shared(at)).map(|at| Hazard::at(at, Category::Secrets));
+        // "Confirm destructive actions".
+        let danger = self.next(cue).filter(|at| self.is_generic_danger(*at) && self.is_imperative(cue));
+        secret.or(danger.map(|at| Hazard::at(at, Category::Other)))
     }
 
     fn backed_up(&self, cue: usize) -> Option<Hazard> {
