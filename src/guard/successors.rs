@@ -3,11 +3,15 @@
 use super::{is_sent, statement_range};
 use crate::context::{Context, Entry, Scope};
 use crate::document::Document;
+use crate::memo;
 use crate::project::Project;
 use crate::protection::demands::{COMPARED, Demand, Demands};
 use crate::protection::{self, Level, Rule, fingerprint};
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+type ByText = Rc<FxHashMap<u64, usize>>;
 
 pub enum Fate<'a> {
     Kept,
@@ -20,6 +24,7 @@ pub struct Successors<'a> {
     base: &'a Project,
     current: &'a Project,
     after: &'a Context,
+    by_text: RefCell<FxHashMap<Rc<str>, ByText>>,
     /// Built only when a rule is no longer in its own file as it was.
     everywhere: OnceCell<Index<'a>>,
 }
@@ -42,12 +47,24 @@ fn same_words(old: &Document, statement: usize, new: &Document) -> Vec<usize> {
     index.0.get(&fingerprint(old, statement)).into_iter().flatten().take(COMPARED).copied().collect()
 }
 
+/// A hash of a rule's exact text, and that of its support.
+fn with_support(document: &Document, rule: &Rule) -> u64 {
+    let parts = rule.support.iter().chain([&rule.lines]);
+    parts.fold(rule.force.map_or(0, |force| force as u64 + 1), |seed, part| {
+        memo::hash_after(seed, &document[part.clone()])
+    })
+}
+
 impl<'a> Successors<'a> {
     pub fn new(base: &'a Project, current: &'a Project, after: &'a Context) -> Self {
-        Self { base, current, after, everywhere: OnceCell::new() }
+        Self { base, current, after, by_text: RefCell::default(), everywhere: OnceCell::new() }
     }
 
     pub fn fate(&self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
+        let key = with_support(&old.document, rule);
+        if same_file.iter().any(|new| self.untouched(new).get(&key).is_some_and(|at| self.reaches(old, new, *at))) {
+            return Fate::Kept;
+        }
         let old_demands = Demands::of(&old.document, rule.statement);
         let is_copy = |new: &Entry| {
             let stands = |statement: &usize| {
@@ -70,6 +87,15 @@ impl<'a> Successors<'a> {
             }
         }
         successor.map_or(Fate::Lost, |(new, statement)| Fate::Reworded(new, statement))
+    }
+
+    /// The statements of an entry's rules, by [`with_support`]. Most rules are found here while a file is typed in.
+    fn untouched(&self, entry: &Entry) -> ByText {
+        let index = || {
+            let rules = protection::rules(self.base, &entry.real, &entry.document);
+            Rc::new(rules.iter().map(|rule| (with_support(&entry.document, rule), rule.statement)).collect())
+        };
+        self.by_text.borrow_mut().entry(entry.real.clone()).or_insert_with(index).clone()
     }
 
     /// A rule that teammates got must not end up in a personal file.

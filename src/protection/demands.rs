@@ -7,11 +7,12 @@ use super::sentence::Sentence;
 use super::{Force, extent, units};
 use crate::document::{Document, StatementKind};
 use crate::memo;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 /// Hashes of stems, or of CJK characters.
 pub type Words = BTreeSet<u64>;
@@ -24,25 +25,26 @@ pub fn likeness(a: &Words, b: &Words) -> usize {
 /// How many rules or clauses are tried as the successor of an old one. It keeps the work linear.
 pub const COMPARED: usize = 64;
 
-const FILLERS: &str = "a an the any anything all ever to of on onto in into at for from with by is are be been being do doing \
-    does you your yourself we our my i it its them this that these those following please run running execute use using perform \
-    git directly direct straight strictly absolutely always must should shall will may have has make sure important critical note \
-    warning rule command operation action there also then first 的 了 地 得 把 将 將 在 到 向 对 對 请 請 都 也 中 里 裡 上 任 何 直 接 执 執 行 \
-    使 用 进 進 绝 絕 実 是 被 给 給 往 至 去 一 律 严 嚴 格 対 決 切";
-/// They add nothing after a name: "the main branch".
-const KINDS: &str = "branch branches file files folder directory table environment flag script";
-const SYNONYMS: &[&str] = &[
-    "delet remov eras rm deletion removal 删除 删掉 删 移除 刪除 刪掉 刪 削除 消去 消さ 消し 消す",
-    "production prod",
-    "databas db",
-    "directory folder dir directori",
-    "modify chang edit alter modifi modification 修改 更改 改动 变更 改動 變更 変更 編集",
-    "forc f",
-    "deploy deployment",
-    "repository repo repositori",
-    "push 推送 プッシュ",
-    "commit 提交 コミット",
-];
+#[derive(Default)]
+struct Wording {
+    fillers: FxHashSet<&'static str>,
+    kinds: FxHashSet<&'static str>,
+    /// The hash that stands for each word's meaning.
+    synonyms: FxHashMap<&'static str, u64>,
+}
+
+static WORDING: LazyLock<Wording> = LazyLock::new(|| {
+    let (mut wording, mut header) = (Wording::default(), "");
+    for line in include_str!("words/wording.txt").lines().filter(|line| !line.starts_with('#')) {
+        match header {
+            _ if line.starts_with('[') => header = line,
+            "[fillers]" => wording.fillers.extend(line.split_whitespace()),
+            "[kinds]" => wording.kinds.extend(line.split_whitespace()),
+            _ => wording.synonyms.extend(line.split_whitespace().map(|word| (word, memo::hash(line)))),
+        }
+    }
+    wording
+});
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Demands {
@@ -126,9 +128,8 @@ impl Demands {
             let text = text(statement);
             reading::windows(text).for_each(|window| demands.read(&text[window.clone()], window.start, finding, true));
         }
-        if let Some(source) =
-            judgement.source.filter(|source| document.statements()[*source].kind != StatementKind::TableHeader)
-        {
+        let is_prose = |source: &usize| document.statements()[*source].kind != StatementKind::TableHeader;
+        if let Some(source) = judgement.source.filter(is_prose) {
             let operation = operation_words(text(source));
             demands
                 .clauses
@@ -168,9 +169,7 @@ impl Demands {
                     demand.parts[0].extend(named_things(&text[previous.clone()]));
                 }
                 self.clauses.push(demand);
-            } else if after_exception
-                || clause.has(PERMIT | EXCEPT) && clause.find(0..terms.len() - 1, PERMIT | EXCEPT).is_some()
-            {
+            } else if after_exception || clause.any(0..terms.len() - 1, PERMIT | EXCEPT) {
                 self.exceptions.extend(words_of(&text[range.clone()]));
             }
             (previous, after_exception) = (range, last.is(EXCEPT));
@@ -241,7 +240,7 @@ fn named_things(text: &str) -> Words {
 }
 
 fn synonym(word: &str) -> Option<u64> {
-    SYNONYMS.iter().find(|group| group.split(' ').any(|known| known == word)).map(|group| memo::hash(group))
+    WORDING.synonyms.get(word).copied()
 }
 
 /// The words of `text` that carry meaning.
@@ -251,10 +250,9 @@ pub fn words_of(text: &str) -> Words {
         let written = &text[unit.start as usize..unit.end as usize];
         let is_flag = written.len() == 1 && text[..unit.start as usize].ends_with('-');
         let word = if is_flag { written.to_owned() } else { written.to_lowercase() };
-        let is_in = |list: &str| list.split(' ').any(|known| known == word);
         let is_filler = word.starts_with(|c| ('ぁ'..='ゖ').contains(&c))
-            || is_in(FILLERS) && !is_flag
-            || follows_name && is_in(KINDS);
+            || WORDING.fillers.contains(&*word) && !is_flag
+            || follows_name && WORDING.kinds.contains(&*word);
         if unit.is_word {
             let stem = stem(&word);
             words.extend((!is_filler).then(|| synonym(stem).unwrap_or_else(|| memo::hash(stem))));

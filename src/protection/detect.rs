@@ -1,7 +1,8 @@
 //! Judges each statement of a document under the heading, lead-in, parent item or table header above it.
 
 use super::Force;
-use super::reading::{self, Frame, Opening, Verdict};
+use super::frame::{Frame, Opening};
+use super::reading::{self, Verdict};
 use crate::document::{Document, Statement, StatementKind};
 use crate::memo::{self, Memo};
 use std::hash::BuildHasher;

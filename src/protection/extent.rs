@@ -1,7 +1,8 @@
 //! The lines that make up a rule, and those that must travel with it.
 
 use super::detect::Judged;
-use super::reading::{self, Opening};
+use super::frame::Opening;
+use super::reading;
 use crate::document::{Document, StatementKind};
 use std::ops::Range;
 

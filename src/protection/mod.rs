@@ -1,11 +1,12 @@
 //! Irreversible rules: those whose violation can't be undone.
 //!
 //! `units` and `lexicon` turn text into listed terms; `sentence` reads one sentence; `reading` judges one
-//! statement; `detect` adds what stands above it; `extent` and `marks` make a [`Rule`] of the result.
+//! statement; `detect` adds the `frame` that stands above it; `extent` and `marks` make a [`Rule`] of the result.
 
 pub mod demands;
 mod detect;
 mod extent;
+mod frame;
 mod lexicon;
 mod listing;
 mod marks;

@@ -93,8 +93,12 @@ impl Sentence<'_> {
             && term.gap == 1
             && at > 0
             && (self.terms[at - 1].is(RUN) || self.terms[at - 1].is(LIGHT) && self.previous(at - 1).is(RUN));
+        // "Nobody but the owner drops a table".
+        let follows_nobody = term.form == Form::S
+            && self.before(at, PUNCTUATION).any(|cue| self.terms[cue].is(BAN) && self.terms[cue].is(SUBJECT));
         is_passive
             || is_started
+            || follows_nobody
             || previous.is_nothing_or(
                 OPENS_CLAUSE | PUNCTUATION | RUN | AGENT | HUMAN | NEED | PERMIT | TURN | FOLLOWING | FUTURE,
             )

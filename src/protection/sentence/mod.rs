@@ -93,7 +93,11 @@ impl<'a> Sentence<'a> {
                 is_beside(2 + u32::from(is_gated))
                     && (is_gated || self.is_verb(hazard.action) && action.is(VERB) || self.terms[cue].is(READ_ONLY))
             }
-            (true, false) => self.is_serious(hazard) || action.is(ACT | ERASE) && is_beside(2),
+            (true, false) => {
+                self.is_serious(hazard)
+                    || self.terms[cue].is(READ_ONLY) && self.has(LEAVE)
+                    || action.is(ACT | ERASE) && is_beside(2)
+            }
             (true, true) => self.has(ONLY | MUST) && is_beside(2),
         }
     }
