@@ -6,6 +6,7 @@
 
 use super::Category;
 use super::units::{self, Unit, extend};
+use crate::text::{is_han, is_kana};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -23,17 +24,15 @@ macro_rules! roles {
 
 roles! {
     BAN "ban" DO_NOT "do-not" DOES_NOT "does-not" REFUSE "refuse" NO "no" BANNED "banned" NOT_FINAL "not-final"
-    AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" WITHOUT "without" LEAVE "leave" DIRECT "direct" FUTURE "future" BEFORE "before" ONLY "only"
-    READ_ONLY "read-only" MUST "must" CHECK "check" BACKUP "backup" VAULT "vault"
-    KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse"
-    LIGHT "light" AND "and" OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject"
-    PRONOUN "pronoun" FOLLOWING "following" EXCEPT "except" HUMAN "human"
-    GRAVE "grave" FINAL "final" ACT "act" ERASE "erase" EXPOSE "expose" CHANGE "change" RUN "run"
-    COMMIT "commit" SEND "send" STOP "stop"
-    SECRET "secret" MAYBE_SECRET "maybe-secret" GUARDED "guarded" PRODUCTION "production" DATA "data"
-    STORE "store" BRANCH "branch" AUDIENCE "audience" ACCESS "access" MONEY "money"
-    PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative" WEAK "weak" ABSENT "absent" PLAIN "plain"
-    PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open" CLOSE "close" CELL "cell"
+    AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" WITHOUT "without" LEAVE "leave" DIRECT "direct"
+    FUTURE "future" BEFORE "before" ONLY "only" READ_ONLY "read-only" MUST "must" CHECK "check" BACKUP "backup"
+    VAULT "vault" KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse" LIGHT "light" AND "and"
+    OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject" PRONOUN "pronoun" FOLLOWING "following"
+    EXCEPT "except" HUMAN "human" GRAVE "grave" FINAL "final" ACT "act" ERASE "erase" EXPOSE "expose" CHANGE "change"
+    RUN "run" COMMIT "commit" SEND "send" STOP "stop" SECRET "secret" MAYBE_SECRET "maybe-secret" GUARDED "guarded"
+    PRODUCTION "production" DATA "data" STORE "store" BRANCH "branch" AUDIENCE "audience" ACCESS "access"
+    MONEY "money" PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative" WEAK "weak" ABSENT "absent"
+    PLAIN "plain" PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open" CLOSE "close" CELL "cell"
 }
 
 pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | REFUSE | NO | BANNED | NOT_FINAL;
@@ -77,7 +76,6 @@ impl Term {
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    key: u64,
     roles: Roles,
     category: Option<Category>,
     form: Form,
@@ -86,7 +84,11 @@ struct Entry {
 }
 
 /// A trie of phrases, flattened into an open-addressed table keyed by the hash of each prefix.
-struct Table(Vec<Entry>);
+struct Table {
+    /// Apart from the entries, so that the many words that are in no list are turned away from cache.
+    keys: Vec<u64>,
+    entries: Vec<Entry>,
+}
 
 const SLOTS: usize = 1 << 14;
 
@@ -97,7 +99,7 @@ static JAPANESE: LazyLock<Table> = LazyLock::new(|| Table::new(&[include_str!("w
 
 impl Table {
     fn new(lists: &[&str]) -> Self {
-        let mut table = Table(vec![Entry::default(); SLOTS]);
+        let mut table = Table { keys: vec![0; SLOTS], entries: vec![Entry::default(); SLOTS] };
         let mut meaning = Entry::default();
         for line in lists.iter().flat_map(|list| list.lines()) {
             if let Some(header) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
@@ -143,7 +145,7 @@ impl Table {
 
     fn slot(&self, key: u64) -> usize {
         let mut slot = (key >> 40) as usize % SLOTS;
-        while self.0[slot].key != key && self.0[slot].key != 0 {
+        while self.keys[slot] != key && self.keys[slot] != 0 {
             slot = (slot + 1) % SLOTS;
         }
         slot
@@ -151,8 +153,8 @@ impl Table {
 
     fn entry(&mut self, key: u64) -> &mut Entry {
         let slot = self.slot(key);
-        self.0[slot].key = key;
-        &mut self.0[slot]
+        self.keys[slot] = key;
+        &mut self.entries[slot]
     }
 
     /// The longest phrase that `units` starts with, and its length.
@@ -160,7 +162,11 @@ impl Table {
         let (mut key, mut best) = (0, None);
         for (index, unit) in units.iter().enumerate() {
             key = extend(key, unit);
-            let entry = &self.0[self.slot(key)];
+            let slot = self.slot(key);
+            if self.keys[slot] == 0 {
+                break;
+            }
+            let entry = &self.entries[slot];
             if entry.roles != 0 {
                 // "Write to" still writes.
                 let inherited = best
@@ -215,8 +221,9 @@ pub fn script(text: &str) -> Script {
     let mut script = Script::Latin;
     for c in text.chars() {
         match c {
-            'ぁ'..='ゖ' | 'ァ'..='ヺ' => return Script::Kana,
-            '一'..='鿿' => script = Script::Han,
+            'ー' => {}
+            _ if is_kana(c) => return Script::Kana,
+            _ if is_han(c) => script = Script::Han,
             _ => {}
         }
     }
@@ -230,17 +237,26 @@ pub fn terms(text: &str, script: Script) -> Vec<Term> {
         Script::Han => &[&ENGLISH, &JAPANESE, &CHINESE],
         Script::Kana => &[&ENGLISH, &JAPANESE],
     };
-    let mut all = Vec::with_capacity(text.len() / 4);
+    let mut all = Vec::with_capacity(text.len() / 3 + 4);
     units::for_each(text, |unit| all.push(unit));
     let mut terms = Vec::with_capacity(all.len() / 2 + 1);
     let (mut at, mut gap) = (0, 0);
     while let Some(unit) = all.get(at) {
         // Of two phrases of one length, the later table's wins: 不要 is a ban in Chinese.
         let is_cjk = unit.is_word && !unit.is_latin;
-        let found = tables[usize::from(is_cjk)..]
-            .iter()
-            .filter_map(|table| table.longest(&all[at..]))
-            .max_by_key(|(length, _)| *length);
+        let mut found = None;
+        for table in &tables[usize::from(is_cjk)..] {
+            if let Some(longer) =
+                table.longest(&all[at..]).filter(|new| found.as_ref().is_none_or(|old: &(usize, _)| new.0 >= old.0))
+            {
+                found = Some(longer);
+            }
+        }
+        if found.is_none() && unit.punctuation == 0 {
+            gap += u32::from(unit.is_word);
+            at += 1;
+            continue;
+        }
         let (length, entry) = found.unwrap_or((1, Entry::default()));
         let roles = match unit.in_code {
             true => entry.roles & IN_CODE,
@@ -267,7 +283,7 @@ mod tests {
     #[test]
     fn the_tables_have_room() {
         for table in [&ENGLISH, &CHINESE, &JAPANESE] {
-            let used = table.0.iter().filter(|entry| entry.key != 0).count();
+            let used = table.keys.iter().filter(|key| **key != 0).count();
             assert!(used < SLOTS * 2 / 3, "{used} of {SLOTS} slots are used: raise SLOTS");
         }
     }

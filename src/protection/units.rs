@@ -1,6 +1,7 @@
 //! Splits Markdown into the units that phrases are made of: Latin words, CJK characters and marks.
 
 use super::lexicon::{AVOID, CELL, CLOSE, COLON, COMMA, MONEY, OPEN, OR, PAUSE, PERIOD, Roles};
+use crate::text::{is_han, is_kana};
 
 #[derive(Clone, Copy)]
 pub struct Unit {
@@ -39,6 +40,7 @@ fn char_at(text: &str, at: usize) -> (char, usize) {
 pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
     const SEED: u64 = 0xcbf2_9ce4_8422_2325;
     let (mut at, mut in_code, mut after_word) = (0, false, false);
+    let bytes = text.as_bytes();
     while at < text.len() {
         let start = at;
         let c;
@@ -51,6 +53,11 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
         let mut punctuation = 0;
         if after_word {
             loop {
+                // Most of the time goes here, so plain ASCII has a loop of its own.
+                while let Some(byte) = bytes.get(at).filter(|byte| byte.is_ascii_alphanumeric()) {
+                    hash = mix(hash, char::from(*byte));
+                    at += 1;
+                }
                 let (next, end) = char_at(text, at);
                 if next.is_ascii_alphanumeric() {
                     hash = mix(hash, next);
@@ -59,13 +66,13 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                 }
                 at = end;
             }
-            if text[at..].starts_with('/') && is_folder_of_document(&text[at..]) {
+            if bytes[at..].starts_with(b"/") && is_folder_of_document(&text[at..]) {
                 // Moving a rule rebases the paths in it.
                 at += 1;
                 after_word = false;
                 continue;
             }
-            if text[at..].starts_with("://") || text[at..].starts_with(".md") {
+            if matches!(bytes[at..], [b':', b'/', b'/', ..] | [b'.', b'm', b'd', ..]) {
                 // An address or a document's name says nothing about what the sentence does.
                 at +=
                     text[at..].find(|c: char| !c.is_ascii_graphic() || "`)>|,".contains(c)).unwrap_or(text.len() - at);
@@ -126,13 +133,17 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                 // As in "`trash` > `rm`".
                 '>' if text[..start].ends_with("` ") => AVOID,
                 '/' | '&' | '・' | '\u{2600}'..='\u{27bf}' | '\u{1f600}'..='\u{1f6ff}' => 0,
-                _ if c.is_alphabetic() => 0,
+                _ if is_letter(c) => 0,
                 _ => continue,
             };
         }
-        let is_word = after_word || c >= '\u{3040}' && c.is_alphabetic();
+        let is_word = after_word || c >= '\u{3040}' && is_letter(c);
         visit(Unit { hash, start: start as u32, end: at as u32, punctuation, is_word, is_latin: after_word, in_code });
     }
+}
+
+fn is_letter(c: char) -> bool {
+    is_han(c) || is_kana(c) || c.is_alphabetic()
 }
 
 fn is_folder_of_document(rest: &str) -> bool {

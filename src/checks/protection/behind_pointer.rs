@@ -1,4 +1,4 @@
-use super::pointed;
+use super::{is_plain_rule, pointed};
 use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
 use crate::context::{Context, Load};
 use crate::document::Document;
@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub static CHECK: Check = Check {
     code: "protected-rule-behind-pointer",
-    severity: Severity::Warning,
+    severity: Severity::Info,
     summary: "A protected rule is in a file that the agent is only pointed to.",
     explanation: "An agent that doesn't know a thing is forbidden won't open the file that says so. A pointer that \
 says when to read its target is not reported, and neither is a rule that a resident one already states.
@@ -24,7 +24,7 @@ Fix: *Make its protected rules resident* copies them next to the pointer, word f
 
 /// Written for people. Their rules are about contributing, or about using the product.
 const FOR_PEOPLE: &[&str] =
-    &["readme", "changelog", "changes", "history", "contributing", "security", "license", "code_of_conduct"];
+    &["readme", "changelog", "changes", "history", "faq", "contributing", "security", "license", "code_of_conduct"];
 /// How many resident rules an absent one is compared with.
 const COMPARED: usize = 500;
 
@@ -66,7 +66,11 @@ pub fn hidden(project: &Project, context: &Context, entry: usize) -> Vec<Hidden>
     let resident = std::cell::LazyCell::new(|| resident_rules(project, context));
     let hides = |(pointer, real): (Reference, Rc<str>)| {
         let name = path::name(&real).to_lowercase();
-        if FOR_PEOPLE.iter().any(|known| name.starts_with(known)) || name == "skill.md" || !settled.insert(real.clone())
+        let loads_with_its_work =
+            ["skill.md", "claude.md", "agents.md", "gemini.md"].contains(&&*name) || name.ends_with(".mdc");
+        if FOR_PEOPLE.iter().any(|known| name.starts_with(known))
+            || loads_with_its_work
+            || !settled.insert(real.clone())
         {
             return None;
         }
@@ -77,9 +81,8 @@ pub fn hidden(project: &Project, context: &Context, entry: usize) -> Vec<Hidden>
                 other.id == rule.id || other.category == rule.category && likeness(&words, &demands.words()) >= 50
             })
         };
-        // A safeguard belongs to the how-to around it, and a file that is all prose has many near misses.
-        let is_hard =
-            |rule: &Rule| rule.force != Some(Force::Safeguard) && !protection::heads_list(&document, rule.statement);
+        // A safeguard belongs to the how-to around it.
+        let is_hard = |rule: &Rule| rule.force != Some(Force::Safeguard) && is_plain_rule(&document, rule);
         let rules = protection::rules(project, &real, &document);
         let rules: Vec<Rule> = rules
             .iter()

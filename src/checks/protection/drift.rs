@@ -1,4 +1,4 @@
-use super::pointed;
+use super::{is_plain_rule, pointed};
 use crate::checks::{Check, Diagnostic, MAX_PER_FILE, Scan, Severity};
 use crate::context::Load;
 use crate::document::Document;
@@ -37,7 +37,9 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             let originals = protection::rules(scan.project, &real, &target);
             let originals: Vec<&Rule> = originals.iter().take(MAX_PER_FILE).collect();
             let changed = unmatched(&target, &originals, holder, &copies);
-            for copy in unmatched(holder, &copies, &target, &originals) {
+            for copy in
+                unmatched(holder, &copies, &target, &originals).into_iter().filter(|copy| is_plain_rule(holder, copy))
+            {
                 let words = Demands::of(holder, copy.statement).words();
                 let alike = changed
                     .iter()

@@ -6,8 +6,10 @@ pub mod guard;
 
 use super::Check;
 use crate::context::{Context, Scope};
+use crate::document::{Document, StatementKind};
 use crate::path;
 use crate::project::Project;
+use crate::protection::{self, Rule};
 use crate::references::{self, ImportGraph, Reference, ReferenceKind};
 use std::rc::Rc;
 
@@ -28,4 +30,12 @@ fn pointed(project: &Project, context: &Context, entry: usize) -> Vec<(Reference
         is_followed.then_some((pointer, real))
     };
     pointers.filter_map(with_real).collect()
+}
+
+/// A short paragraph or item, or a marked one. Long prose is where the detector errs, and a false alarm is a fault.
+fn is_plain_rule(document: &Document, rule: &Rule) -> bool {
+    let statement = &document.statements()[rule.statement];
+    let is_short =
+        matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. }) && statement.range.len() <= 200;
+    (is_short || rule.force.is_none()) && !protection::heads_list(document, rule.statement)
 }
