@@ -37,7 +37,8 @@ fn in_file(source: &Source) -> Vec<Candidate> {
     let document = &source.document;
     let candidate = |statement: &crate::document::Statement| {
         let text = &document[statement.range.clone()];
-        let is_prose = matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. });
+        let is_prose =
+            matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. } | StatementKind::Heading(_));
         let is_free = || source.held().within(statement.range.clone()).next().is_none();
         let reason =
             (is_prose && text.len() <= MAX_BYTES).then(|| reason(source, text)).flatten().filter(|_| is_free())?;

@@ -10,6 +10,7 @@ pub mod history;
 mod imports;
 mod judge;
 mod moves;
+pub mod own_skill;
 mod propose;
 mod render;
 pub mod review;

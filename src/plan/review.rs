@@ -5,7 +5,7 @@ use crate::change::Change;
 use crate::context::Reach;
 use crate::project::Project;
 use crate::report::table::Ink;
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, grouped};
 use crate::{agents, cost};
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{DiffOp, DiffTag};

@@ -135,6 +135,21 @@ impl Core {
         verified.map(|verified| pending(&project, &verified, "apply", color)).transpose()
     }
 
+    /// `undefined` when the skill is there already. `names` are paths below a skills folder.
+    #[wasm_bindgen(js_name = prepareSkill)]
+    pub fn prepare_skill(
+        &self,
+        names: Vec<String>,
+        texts: Vec<String>,
+        folder: Option<String>,
+        color: bool,
+    ) -> Result<Option<Ts<PendingChange>>, JsError> {
+        let project = self.workspace.project();
+        let files: Vec<(String, String)> = names.into_iter().zip(texts).collect();
+        let verified = plan::own_skill::install(&project, &files, folder.as_deref()).map_err(refused)?;
+        (!verified.change.files.is_empty()).then(|| pending(&project, &verified, "skill", color)).transpose()
+    }
+
     #[wasm_bindgen(js_name = prepareUndo)]
     pub fn prepare_undo(&self, allowance: Ts<Allowance>, color: bool) -> Result<Ts<PendingChange>, JsError> {
         let project = self.workspace.project();

@@ -1,28 +1,32 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Transaction, Write } from '../../wasm/core.js';
 
+type Staged = Write & { staging: string };
+
 /** Writes every file of a transaction, or none. The core has decided what to write, and in which order. */
-export function commit({ batches, emptied }: Transaction): void {
+export function commit(transaction: Transaction): void {
+  const batches = transaction.batches.map((batch) => batch.map((write) => withStaging(write, transaction.staging)));
   const writes = batches.flat();
   const modes = new Map(writes.map(({ path }) => [path, fs.statSync(path, { throwIfNoEntry: false })]));
   // Text from a file that only its owner can read must not reach others through a new file or a backup.
   const isPrivate = [...modes.values()].some((stats) => stats && (stats.mode & 0o044) === 0);
-  const done: Write[] = [];
+  const done: Staged[] = [];
   const created: string[] = [];
-  const stage = ({ path, after }: Write): void => {
-    fs.rmSync(stagingPath(path), { force: true });
+  const stage = ({ path, after, staging }: Staged): void => {
+    fs.rmSync(staging, { force: true });
     if (after == null) return;
-    makeFolder(dirname(path), created);
-    writeNewFile(stagingPath(path), after, modes.get(path), isPrivate ? 0o600 : 0o666);
+    makeFolder(dirname(staging), created);
+    writeNewFile(staging, after, modes.get(path), isPrivate ? 0o600 : 0o666);
   };
 
-  // With a listener, a signal waits until this synchronous work is over.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(2));
+  deferSignals();
   try {
     for (const batch of batches) {
       batch.forEach(stage);
       batch.forEach(checkUnchanged);
+      for (const { path, after } of batch) if (after != null) makeFolder(dirname(path), created);
       for (const write of batch) {
         replace(write);
         done.push(write);
@@ -31,9 +35,9 @@ export function commit({ batches, emptied }: Transaction): void {
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     try {
-      for (const { path } of writes) if (fs.existsSync(stagingPath(path))) fs.rmSync(stagingPath(path));
-      for (const { path, before, after } of done.reverse()) {
-        const inverse = { path, before: after, after: before };
+      for (const { staging } of writes) if (fs.existsSync(staging)) fs.rmSync(staging);
+      for (const write of done.reverse()) {
+        const inverse = { ...write, before: write.after, after: write.before };
         stage(inverse);
         replace(inverse);
       }
@@ -43,12 +47,26 @@ export function commit({ batches, emptied }: Transaction): void {
     created.reverse().forEach(removeIfEmpty);
     throw new Error(`${cause}. No file was changed.`);
   }
-  emptied.forEach(removeIfEmpty);
+  transaction.emptied.forEach(removeIfEmpty);
 }
 
-/** Beside the file, since a rename can't cross disks. A fixed name lets `undo` clear it after a kill. */
-function stagingPath(path: string): string {
-  return join(dirname(path), `.${basename(path)}.context-diet`);
+/** The name depends on the path alone, so that `undo` can clear it after a kill. */
+function withStaging(write: Write, folder: string): Staged {
+  const name = `.context-diet-${createHash('sha256').update(write.path).digest('hex').slice(0, 16)}`;
+  // A rename can't cross disks, so a file outside the project is staged beside itself.
+  const isNear = write.path.startsWith(`${dirname(folder)}/`);
+  return { ...write, staging: join(isNear ? folder : dirname(write.path), name) };
+}
+
+/** With a listener, a signal waits for the synchronous work at hand. It then has its usual effect. */
+function deferSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    const raise = (): void => {
+      if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+    };
+    process.once(signal, raise);
+    setImmediate(() => process.off(signal, raise));
+  }
 }
 
 function makeFolder(folder: string, created: string[]): void {
@@ -81,9 +99,9 @@ function checkUnchanged({ path, before }: Write): void {
   if (exists) fs.accessSync(path, fs.constants.W_OK);
 }
 
-function replace({ path, after }: Write): void {
+function replace({ path, after, staging }: Staged): void {
   if (after == null) fs.rmSync(path, { force: true });
-  else fs.renameSync(stagingPath(path), path);
+  else fs.renameSync(staging, path);
 }
 
 function removeIfEmpty(folder: string): void {

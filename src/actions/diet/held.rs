@@ -37,7 +37,12 @@ impl Held {
                 prohibitions.push(restraint.statement);
             }
         }
+        for gate in (0..document.statements().len()).filter(|statement| sets_gate(source, *statement)) {
+            rules.push(gate);
+            lines.push(with_its_list(source, gate));
+        }
         rules.sort_unstable();
+        rules.dedup();
         let references = references::in_entry(source.project, &source.context, source.index);
         let orders = references.iter().filter(|reference| reference.kind == ReferenceKind::MandatoryPointer);
         let orders = orders.filter_map(|order| document.statement_at(order.range.start));
@@ -58,7 +63,21 @@ impl Held {
 
 fn concerns_operation(source: &Source, section: usize) -> bool {
     let mut enclosing = std::iter::successors(Some(section), |inner| source.document.sections()[*inner].parent);
-    enclosing.any(|section| source.heading(section).topic.is_some_and(|topic| OPERATIONS.contains(&topic.name)))
+    source.heading(section).is_about_safety
+        || enclosing.any(|section| source.heading(section).topic.is_some_and(|topic| OPERATIONS.contains(&topic.name)))
+}
+
+/// A wider net than the detector's, since here a miss costs a rule and a false alarm only a line.
+fn sets_gate(source: &Source, index: usize) -> bool {
+    let statement = &source.document.statements()[index];
+    let is_prose = matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. });
+    is_prose && {
+        let found = vocabulary::in_sentence(&source.document[statement.range.clone()]);
+        let is_order = found.has("obligation") || found.has("directive") || found.has("order");
+        found.has("gate")
+            || found.has("limit") && concerns_operation(source, statement.section)
+            || is_order && source.heading(statement.section).is_about_safety
+    }
 }
 
 /// A mark of ours, or an obligation on all work.

@@ -3,7 +3,8 @@
 use super::{Source, starting_in};
 use crate::actions::wording::{self, Imports};
 use crate::change::section_number;
-use rustc_hash::FxHashSet;
+use crate::document::Section;
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// `lines` for the file at `to`, with `\n` line endings and none at the end. Its highest heading gets `level`.
@@ -20,20 +21,33 @@ pub(super) fn text(source: &Source, lines: &Range<usize>, to: &str, level: u8) -
         edits.push((section.range.start..title.start.max(section.range.start), marks + " "));
         edits.extend((!title.is_empty()).then(|| (title.end..section.body_start.min(lines.end), "\n".to_owned())));
     }
-    let numbers = |sections: &mut dyn Iterator<Item = &crate::document::Section>| -> FxHashSet<String> {
-        sections.filter_map(|section| section_number(&document[section.heading.clone()])).collect()
-    };
-    if document[lines.clone()].contains('§') {
-        let left_behind = &numbers(&mut document.sections().iter()) - &numbers(&mut headed());
-        let origin = source.pointer_to(&source.real) + " ";
-        for sign in document[lines.clone()].match_indices('§').map(|(sign, _)| lines.start + sign) {
-            if section_number(&document[sign..lines.end]).is_some_and(|number| left_behind.contains(&number)) {
-                edits.push((sign..sign, origin.clone()));
-            }
-        }
-    }
+    edits.extend(linked_numbers(source, lines, to));
     let text = wording::spliced(document, lines.clone(), edits).trim_end().to_owned() + &definitions(source, lines);
     text.replace("\r\n", "\n")
+}
+
+/// Each "§3" that names a section left behind, as a link to the old file.
+fn linked_numbers(source: &Source, lines: &Range<usize>, to: &str) -> Vec<(Range<usize>, String)> {
+    struct Numbered(FxHashMap<String, usize>);
+    let document = &source.document;
+    let numbered = document.derived(|| {
+        let number =
+            |section: &Section| Some((section_number(&document[section.heading.clone()])?, section.range.start));
+        Numbered(document.sections().iter().rev().filter_map(number).collect())
+    });
+    let link = |sign: usize| {
+        let number = section_number(&document[sign..lines.end])?;
+        let digits = number.trim_start_matches('§');
+        let written = sign..sign + document[sign..lines.end].find(digits)? + digits.len();
+        // On a line that names a document, the number is that document's.
+        let mentions =
+            starting_in(document.mentions(), &document.whole_lines(written.clone()), |found| found.range.start);
+        let is_ours = !mentions.iter().any(|mention| mention.names_document());
+        let is_left_behind = !lines.contains(numbered.0.get(&number)?);
+        let origin = wording::link_path(to, &source.real);
+        (is_ours && is_left_behind).then(|| (written.clone(), format!("[{}]({origin})", &document[written])))
+    };
+    document[lines.clone()].match_indices('§').filter_map(|(sign, _)| link(lines.start + sign)).collect()
 }
 
 /// The definitions, from elsewhere in the file, of the web links in `lines`. Local links are rebased inline.

@@ -65,6 +65,7 @@ pub struct Heading {
     pub is_manner: bool,
     /// It is itself an order, as "Keep both ports in sync" is.
     pub is_order: bool,
+    pub is_about_safety: bool,
     /// It lists several things, as "Setup & Build" does.
     pub is_compound: bool,
     /// How many of its words are in no list, and so name something of this project's own.
@@ -92,6 +93,7 @@ impl Heading {
         let words = outside_code.iter().flat_map(|part| part.split(' '));
         let (names, prose): (Vec<&str>, Vec<&str>) = words.partition(|word| word.is_ascii() && is_path(word));
         let found = WORDS.find(&prose.join(" "));
+        let sentence = vocabulary::in_sentence(text);
         let count = |is_meant: &dyn Fn(&str) -> bool| found.lists.iter().filter(|list| is_meant(list)).count();
         // "Adding a provider" is a recipe, and "Rules for new code" is not.
         let is_named = |topic: &&Topic| {
@@ -106,7 +108,8 @@ impl Heading {
             is_essential: found.has("essential") || text.contains(['🚨', '⛔', '🚫', '❗']),
             is_everyday: everyday > 0 && !is_outnumbered,
             is_manner: found.has("manner") && !is_outnumbered,
-            is_order: vocabulary::in_sentence(text).opening == Some("order"),
+            is_order: sentence.opening == Some("order"),
+            is_about_safety: sentence.has("hazard"),
             is_compound,
             own_words: found.unlisted + names.len() + outside_code.len() - 1,
         }

@@ -89,8 +89,19 @@ pub fn phrase(list: &str, language: Language) -> &'static str {
 /// The lists that are looked for in sentences and commands, rather than in headings.
 pub fn in_sentence(text: &str) -> Found {
     static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
-        let lists =
-            ["obligation", "universal", "order", "directive", "runner", "routine", "routine-tool", "for-people"];
+        let lists = [
+            "obligation",
+            "universal",
+            "gate",
+            "limit",
+            "hazard",
+            "order",
+            "directive",
+            "runner",
+            "routine",
+            "routine-tool",
+            "for-people",
+        ];
         Vocabulary::of(|list| lists.contains(&list))
     });
     WORDS.find(text)

@@ -17,7 +17,6 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 const VERSION: u32 = 1;
-const IGNORE_EVERYTHING: &str = "*\n";
 
 /// One change that was carried out and not undone.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
@@ -56,6 +55,8 @@ pub struct Transaction {
     pub batches: Vec<Vec<Write>>,
     /// Folders to remove afterwards if they are empty, the deepest first.
     pub emptied: Vec<String>,
+    /// Where the project's files are staged, out of the user's sight.
+    pub staging: String,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -66,6 +67,12 @@ pub struct Write {
     pub before: Option<String>,
     /// Without it, the file is deleted.
     pub after: Option<String>,
+}
+
+impl Transaction {
+    fn new(project: &Project, batches: Vec<Vec<Write>>) -> Self {
+        Self { batches, emptied: Vec::new(), staging: stored_path(project, "") }
+    }
 }
 
 /// A path in the project's `.context-diet` folder.
@@ -101,18 +108,16 @@ pub fn transaction(project: &Project, verified: &Verified, command: &str, time: 
         |file: &FileChange| usize::from(path::name(&file.path) != ".gitignore") + usize::from(file.before.is_some());
     let ranked = (0..3).flat_map(|turn| verified.change.files.iter().filter(move |file| rank(file) == turn));
     let mut writes: Vec<Write> = ranked.map(write).collect();
-    let mut backup = vec![store(project, ".gitignore", Some(IGNORE_EVERYTHING.to_owned()))?];
-    backup.extend(Backup::writes(project, id, &writes)?);
+    let backup = Backup::writes(project, id, &writes)?;
     let folder = path::relative(&project.root, &project.folder);
     records.push(Record { id, time, command: command.to_owned(), folder, agents: weights(project, verified) });
     writes.push(store_records(project, records)?);
-    Ok(Transaction { batches: vec![backup, writes], emptied: Vec::new() })
+    Ok(Transaction::new(project, vec![vec![ignore_file(project)?], backup, writes]))
 }
 
 /// Writes or deletes a file in `.context-diet`, which ignores itself in git.
 pub fn keep(project: &Project, name: &str, text: Option<String>) -> Result<Transaction, Refusal> {
-    let ignore = store(project, ".gitignore", Some(IGNORE_EVERYTHING.to_owned()))?;
-    Ok(Transaction { batches: vec![vec![ignore, store(project, name, text)?]], emptied: Vec::new() })
+    Ok(Transaction::new(project, vec![vec![ignore_file(project)?, store(project, name, text)?]]))
 }
 
 pub fn weights(project: &Project, verified: &Verified) -> Vec<Weight> {
@@ -122,6 +127,10 @@ pub fn weights(project: &Project, verified: &Verified) -> Vec<Weight> {
         Some(Weight { agent, model, tokenizer: context.family, before: measure.before, after: measure.after })
     };
     verified.measures.iter().filter_map(weight).collect()
+}
+
+fn ignore_file(project: &Project) -> Result<Write, Refusal> {
+    store(project, ".gitignore", Some("*\n".to_owned()))
 }
 
 fn store_records(project: &Project, records: Vec<Record>) -> Result<Write, Refusal> {

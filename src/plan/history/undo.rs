@@ -51,7 +51,7 @@ pub fn undo(project: &Project, consent: &Consent) -> Result<Undo, Refusal> {
         created.filter(|folder| restored.iter().any(|write| path::is_within(&write.path, folder))).collect();
     emptied.extend([&format!("backups/{id}"), "backups", ""].map(|name| stored_path(project, name)));
     let batch = std::iter::once(store_records(project, records)?).chain(restored.iter().cloned()).chain(cleanup);
-    let transaction = Transaction { batches: vec![batch.collect()], emptied };
+    let transaction = Transaction { emptied, ..Transaction::new(project, vec![batch.collect()]) };
     restored.retain(|write| write.before != write.after);
     Ok(Undo { restored, transaction })
 }

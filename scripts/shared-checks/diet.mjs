@@ -1,0 +1,72 @@
+// Usage: diet.mjs LABELS REPOSITORIES
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const HEAVY_TOKENS = 4000;
+const [labels, repositories] = process.argv.slice(2);
+const top = fs.mkdtempSync(join(tmpdir(), 'context-diet-'));
+process.on('exit', () => fs.rmSync(top, { recursive: true, force: true }));
+
+const cli = (...args) =>
+  execFileSync(process.execPath, ['pkg/dist/cli.cjs', ...args], {
+    env: { HOME: join(top, 'home') },
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
+const json = (...args) => JSON.parse(cli(...args, '--agent', 'claude-code', '--format', 'json'));
+const read = (name) => fs.readFileSync(join(labels, name), 'utf8');
+const snapshot = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true })
+    .sort()
+    .map((name) => [name, fs.lstatSync(join(folder, name)).isFile() && fs.readFileSync(join(folder, name), 'base64')]);
+const letters = (text) => text.replace(/\]\([^)]*\)|[^\p{L}]/gu, '');
+
+// Neither set of labels came from the detector.
+const irreversible = [
+  ...read('rules.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter((unit) => unit.irreversible),
+  ...Object.entries(JSON.parse(read('whole-files.json'))).flatMap(([file, texts]) =>
+    texts.map((text) => ({ repo: file.split('/')[0], text })),
+  ),
+];
+
+const cuts = [];
+const lost = [];
+let rules = 0;
+for (const repo of Object.keys(JSON.parse(read('claude-loaded.json')))) {
+  const [folder, file] = [join(top, repo), join(top, 'plan.json')];
+  fs.cpSync(join(repositories, repo), folder, { recursive: true, verbatimSymlinks: true });
+  fs.mkdirSync(join(folder, '.git'));
+  const plan = json('plan', folder, '--out', file);
+  if (plan.before < HEAVY_TOKENS) continue;
+  const resident = () => letters(json('show', folder).entries.reduce((all, entry) => all + entry.text, ''));
+  const [original, before] = [snapshot(folder), resident()];
+  cli('apply', file, '--yes');
+  const [second, after] = [json('plan', folder), resident()];
+  const own = irreversible.filter((rule) => rule.repo === repo && before.includes(letters(rule.text)));
+  rules += own.length;
+  lost.push(...own.filter((rule) => !after.includes(letters(rule.text))));
+  if (plan.steps.length > 0) cli('undo', folder, '--yes');
+
+  cuts.push(1 - plan.after / plan.before);
+  const more = second.before - second.after;
+  console.log(`${repo}: ${plan.before} → ${plan.after} (${Math.round(cuts.at(-1) * 100)}%), then ${more} more`);
+  assert.equal(second.before, plan.after, 'the saving differs from the promise');
+  assert.ok(more <= plan.before * 0.03, 'a second plan finds more');
+  assert.deepEqual(snapshot(folder), original, 'undo left a difference');
+}
+
+cuts.sort((a, b) => a - b);
+const median = (cuts[Math.floor((cuts.length - 1) / 2)] + cuts[Math.floor(cuts.length / 2)]) / 2;
+console.log(
+  `Median cut of ${cuts.length}: ${Math.round(median * 100)}%. Labelled rules lost: ${lost.length} of ${rules}.`,
+);
+assert.deepEqual(lost, []);
+assert.ok(median >= 0.3);

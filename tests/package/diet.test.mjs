@@ -1,0 +1,184 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+const program = fileURLToPath(new URL('../../pkg/dist/cli.cjs', import.meta.url));
+
+const steps = (name) =>
+  Array.from(
+    { length: 14 },
+    (_, n) => `${n + 1}. Open \`${name}${n}.conf\` and copy field ${n} into the sheet.\n`,
+  ).join('');
+const TEXT = `# App\n\n## Releasing\n\n${steps('a')}\nNever publish without approval.\n\n## Troubleshooting\n\n${steps('b')}`;
+
+/** Makes the nth call of a function of `fs` fail, as a full disk or a kill would. */
+const SABOTAGE = `
+const fs = require('node:fs');
+const [name, nth, how] = process.env.SABOTAGE.split(' ');
+const original = fs[name];
+let calls = 0;
+fs[name] = (...args) => {
+  if (++calls !== Number(nth)) return original(...args);
+  if (how === 'ENOSPC') throw new Error('ENOSPC: no space left on device');
+  process.kill(process.pid, how);
+  return original(...args);
+};`;
+
+function workspace(t, files = { 'project/CLAUDE.md': TEXT }) {
+  const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'context-diet-')));
+  t.after(() => fs.rmSync(top, { recursive: true, force: true }));
+  const at = (name) => join(top, name);
+  const write = (name, text) => {
+    fs.mkdirSync(dirname(at(name)), { recursive: true });
+    fs.writeFileSync(at(name), text);
+  };
+  const all = { 'project/.git/HEAD': '', 'home/.profile': '', 'sabotage.cjs': SABOTAGE, ...files };
+  for (const [name, text] of Object.entries(all)) write(name, text);
+  const run = (line, sabotage) =>
+    spawnSync(process.execPath, [...(sabotage ? ['-r', at('sabotage.cjs')] : []), program, ...line.split(' ')], {
+      cwd: top,
+      encoding: 'utf8',
+      env: { HOME: at('home'), SABOTAGE: sabotage },
+    });
+  const succeed = (line) => {
+    const done = run(line);
+    assert.equal(done.status, 0, done.stderr);
+    return done.stdout;
+  };
+  const refuse = (line, cause) => {
+    const done = run(line);
+    assert.equal(done.status, 2, done.stdout);
+    assert.match(done.stderr, cause);
+  };
+  const read = (name) => fs.readFileSync(at(name), 'utf8');
+  const snapshot = (folder = 'project') =>
+    fs
+      .readdirSync(at(folder), { recursive: true })
+      .sort()
+      .map((name) => {
+        const stats = fs.lstatSync(at(`${folder}/${name}`));
+        return [name, stats.mode, stats.isFile() ? read(`${folder}/${name}`) : ''];
+      });
+  return { at, write, read, run, succeed, refuse, snapshot };
+}
+
+test('a plan edits nothing, saves what it promised, and undoes to the same bytes, links and modes', (t) => {
+  const text = `\uFEFF${TEXT.replaceAll('\n', '\r\n')}`;
+  const { at, read, succeed, refuse, snapshot } = workspace(t, { 'project/AGENTS.md': text });
+  fs.symlinkSync('AGENTS.md', at('project/CLAUDE.md'));
+  fs.chmodSync(at('project/AGENTS.md'), 0o640);
+  const original = snapshot();
+  succeed('plan project --out plan.json');
+  assert.match(succeed('apply plan.json --dry-run'), /^\+Read `agent-docs\/releasing.md`/m);
+  refuse('apply plan.json', /--yes/);
+  assert.deepEqual(snapshot(), original);
+
+  const { after } = JSON.parse(read('plan.json'));
+  assert.match(succeed('apply plan.json --yes'), new RegExp(`predicted ${after}, measured .* → ${after} `));
+  assert.equal(JSON.parse(succeed('report project --format json')).agents[0].residentTokens, after);
+  assert.ok(fs.lstatSync(at('project/CLAUDE.md')).isSymbolicLink());
+  assert.equal(fs.statSync(at('project/AGENTS.md')).mode & 0o777, 0o640);
+  assert.equal(read('project/.context-diet/.gitignore'), '*\n');
+  assert.match(succeed('plan project'), /nothing to cut/);
+  refuse('apply plan.json --yes', /stale/);
+
+  succeed('undo project --yes');
+  assert.deepEqual(snapshot(), original);
+  refuse('undo project --yes', /Nothing to undo/);
+});
+
+test('changes are undone in turn, and never over a later edit', (t) => {
+  const { read, write, succeed, refuse, snapshot } = workspace(t);
+  const original = snapshot();
+  for (const only of ['2', '1']) {
+    succeed('plan project --out plan.json');
+    succeed(`apply plan.json --yes --only ${only}`);
+  }
+  const slimmed = read('project/CLAUDE.md');
+  write('project/CLAUDE.md', `${slimmed}Be kind.\n`);
+  const edited = snapshot();
+  refuse('undo project --yes', /CLAUDE.md was edited/);
+  assert.deepEqual(snapshot(), edited);
+  write('project/CLAUDE.md', slimmed);
+  succeed('undo project --yes');
+  assert.match(read('project/CLAUDE.md'), /a3\.conf[\s\S]*troubleshooting\.md/);
+  succeed('undo project --yes');
+  assert.deepEqual(snapshot(), original);
+});
+
+test('a full disk at any write changes nothing', (t) => {
+  const { run, succeed, snapshot } = workspace(t);
+  succeed('plan project --out plan.json');
+  const original = snapshot();
+  for (const call of [
+    'mkdirSync 2',
+    'mkdirSync 4',
+    'writeFileSync 2',
+    'writeFileSync 6',
+    'renameSync 5',
+    'renameSync 7',
+  ]) {
+    const failed = run('apply plan.json --yes', `${call} ENOSPC`);
+    assert.match(failed.stderr, /ENOSPC.*No file was changed/, call);
+    assert.deepEqual(snapshot(), original, call);
+  }
+});
+
+test('a signal waits for the writing, and after a kill undo and apply both recover', (t) => {
+  const { read, run, succeed, snapshot } = workspace(t);
+  succeed('plan project --out plan.json');
+  const original = snapshot();
+  run('apply plan.json --yes', 'renameSync 5 SIGTERM');
+  const slimmed = read('project/CLAUDE.md');
+  assert.notEqual(slimmed, TEXT);
+  assert.equal(run('undo project --yes', 'renameSync 1 SIGKILL').signal, 'SIGKILL');
+  succeed('undo project --yes');
+  for (const nth of [4, 6, 7]) {
+    assert.equal(run('apply plan.json --yes', `renameSync ${nth} SIGKILL`).signal, 'SIGKILL');
+    assert.ok([TEXT, slimmed].includes(read('project/CLAUDE.md')));
+    succeed('undo project --yes');
+    assert.deepEqual(snapshot(), original);
+  }
+  run('apply plan.json --yes', 'renameSync 7 SIGKILL');
+  assert.match(succeed('apply plan.json --yes'), /interrupted/);
+  assert.equal(read('project/CLAUDE.md'), slimmed);
+});
+
+test('files outside the project need a flag, for undo too', (t) => {
+  const { succeed, refuse, snapshot } = workspace(t, { 'home/.claude/CLAUDE.md': TEXT });
+  const original = snapshot('home');
+  succeed('plan project --user --out plan.json');
+  refuse('apply plan.json --yes', /outside the project/);
+  succeed('apply plan.json --yes --user');
+  refuse('undo project --yes', /outside the project/);
+  succeed('undo project --yes --user');
+  assert.deepEqual(snapshot('home'), original);
+});
+
+test('nothing is stored through a link, and --out overwrites only a plan', (t) => {
+  const { at, read, succeed, refuse } = workspace(t);
+  refuse('plan project --out project/CLAUDE.md', /not a plan/);
+  succeed('plan project --out plan.json');
+  fs.symlinkSync('../home', at('project/.context-diet'));
+  refuse('apply plan.json --yes', /link/);
+  assert.equal(read('project/CLAUDE.md'), TEXT);
+});
+
+test('the skill is installed for each agent, is listed, and replaces an edited copy only on approval', (t) => {
+  const { write, succeed, refuse } = workspace(t, { 'project/CLAUDE.md': '@AGENTS.md\n', 'project/AGENTS.md': 'Hi\n' });
+  succeed('skill project');
+  for (const agent of ['claude-code', 'codex']) {
+    const { entries } = JSON.parse(succeed(`show project --agent ${agent} --format json`));
+    assert.ok(entries.some(({ path, load }) => load === 'listed' && path.endsWith('context-diet/SKILL.md')));
+  }
+  assert.match(succeed('skill project'), /up to date/);
+  succeed('check project --strict');
+  write('project/.claude/skills/context-diet/references/judging.md', 'Mine.\n');
+  refuse('skill project', /--yes/);
+  succeed('skill project --yes');
+  assert.match(succeed('skill project --to home/.claude/skills'), /Installed/);
+});
