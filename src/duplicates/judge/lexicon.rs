@@ -147,6 +147,7 @@ pub enum Tag {
     General,
     Topic,
     Gate,
+    Sequence,
     Warning,
     Universal,
     Emblem,
@@ -190,7 +191,7 @@ impl Lexicon {
         shared.map(|group| group.1).max().unwrap_or(Rivalry::None)
     }
 
-    /// `word` is a meaning for `General`, `Topic` and `Gate`, and a stem for the rest.
+    /// `word` is a meaning for `General`, `Topic`, `Gate` and `Sequence`, and a stem for the rest.
     pub fn has(&self, tag: Tag, word: u32) -> bool {
         self.tags.contains(&(tag, word))
     }
@@ -211,6 +212,7 @@ impl Lexicon {
                         "general" => _ = self.tags.insert((Tag::General, meaning)),
                         "topics" => _ = self.tags.insert((Tag::Topic, meaning)),
                         "gates" => _ = self.tags.insert((Tag::Gate, meaning)),
+                        "sequences" => _ = self.tags.insert((Tag::Sequence, meaning)),
                         "warnings" => _ = self.tags.insert((Tag::Warning, stem)),
                         "universals" => _ = self.tags.insert((Tag::Universal, stem)),
                         "emblems" => _ = self.tags.insert((Tag::Emblem, stem)),

@@ -12,7 +12,7 @@ fn define_same_thing(a: &Reading, b: &Reading) -> bool {
         let span = terms.next().filter(|term| term.class == Class::Literal)?.span;
         matches!(terms.find(|term| term.span != span)?.class, Class::Break | Class::Colon).then_some(span)
     };
-    defined(a).is_some() && defined(a) == defined(b)
+    defined(a).is_some() && !a.is_directive() && !b.is_directive() && defined(a) == defined(b)
 }
 
 pub fn in_same_order(a: &Reading, b: &Reading) -> bool {
@@ -184,6 +184,25 @@ pub fn differ_in_one_spot(a: &Reading, b: &Reading) -> bool {
     only_turns
         || (is_replaced && !only_label_varies(a, b) && a.clauses.iter().all(|clause| clause.role != Role::Example))
         || swapped(&ours, &theirs)
+}
+
+/// Whether two things stand on opposite sides of a "to" or "than" that each statement has once.
+pub fn change_sides(a: &Reading, b: &Reading) -> bool {
+    let around = |reading: &'_ Reading, link: u32| {
+        let mut sides = reading
+            .terms
+            .split(|term| term.meaning == link)
+            .map(|side| side.iter().filter(|term| term.class.is_key()).map(|term| term.meaning).collect::<Vec<_>>());
+        Some([sides.next()?, sides.next()?]).filter(|_| sides.next().is_none())
+    };
+    a.terms.iter().filter(|term| term.class == Class::Glue).any(|link| {
+        let (Some(ours), Some(theirs)) = (around(a, link.meaning), around(b, link.meaning)) else { return false };
+        [0, 1].into_iter().all(|side| {
+            ours[side].iter().any(|word| {
+                !ours[1 - side].contains(word) && !theirs[side].contains(word) && theirs[1 - side].contains(word)
+            })
+        })
+    })
 }
 
 /// Whether one reads "x link y" where the other reads "y link x", the link being more than "and".

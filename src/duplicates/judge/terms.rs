@@ -44,6 +44,16 @@ impl Term {
         }
     }
 
+    const ARROW: u32 = u32::MAX;
+
+    pub fn is_arrow(&self) -> bool {
+        self.stem == Term::ARROW
+    }
+
+    fn arrow() -> Term {
+        Term { stem: Term::ARROW, ..Term::mark(Class::Break) }
+    }
+
     fn mark(class: Class) -> Term {
         Term { meaning: class as u32, stem: class as u32, class, ..Term::default() }
     }
@@ -244,7 +254,7 @@ impl Scanner<'_> {
             [b'<', b'!', b'-', b'-', ..] => return self.text[at..].find("-->").map_or(bytes.len(), |end| at + end + 3),
             [b']', b'(', ..] => return self.link_target(at + 2),
             [b'-' | b'=', b'>', ..] => {
-                self.terms.push(Term::mark(Class::Break));
+                self.terms.push(Term::arrow());
                 return at + 2;
             }
             [b'-', b'-', next, ..] | [b'.' | b'~', b'/', next, ..] | [b'.', b'.', next @ b'/', ..]
@@ -302,7 +312,11 @@ impl Scanner<'_> {
             '，' | '、' | '・' | '／' => Class::Comma,
             '（' => Class::Open,
             '）' => Class::Close,
-            '—' | '–' | '→' | '⇒' | '｜' => Class::Break,
+            '—' | '–' | '｜' => Class::Break,
+            '→' | '⇒' => {
+                self.terms.push(Term::arrow());
+                return at + letter.len_utf8();
+            }
             '\u{3041}'..='\u{309F}' => Class::Filler,
             '\u{30A1}'..='\u{30FF}' => Class::Word,
             '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}' => Class::Character,

@@ -104,7 +104,13 @@ impl<'a> Side<'a> {
         let in_all_cases = self.other.terms.iter().any(|term| {
             Lexicon::get().has(Tag::Universal, term.stem) && self.own.terms.iter().all(|own| own.stem != term.stem)
         });
-        adds(Class::May)
+        let drops_leave = self.other.mentions.iter().any(|mention| {
+            Lexicon::get().has(Tag::Gate, mention.meaning)
+                && !mention.aside
+                && self.own.mention(mention.meaning).is_none()
+        });
+        (drops_leave && self.extra.iter().any(|mention| !mention.aside))
+            || adds(Class::May)
             || (adds(Class::Can)
                 && self.other.has(Class::Must)
                 && !self.own.has(Class::Must)
@@ -160,13 +166,17 @@ pub fn judge(a: &Reading, b: &Reading) -> Verdict {
     if !alike
         || other_literals
         || slots::differ_in_one_spot(a, b)
+        || slots::change_sides(a, b)
         || names_other_things(&sides)
         || takes_other_stance(&sides)
     {
         Verdict::Different
     } else if slots::substituted(a, b) {
-        let replaces_name =
-            sides.iter().any(|side| side.adds(Class::Name) || side.adds(Class::Number) || side.adds(Class::Literal));
+        let replaces_name = sides.iter().any(|side| {
+            side.adds(Class::Name)
+                || side.own.terms.iter().any(|term| term.is_choice && side.other.mention(term.meaning).is_none())
+                || side.adds(Class::Literal)
+        });
         if most >= 70 && !replaces_name && slots::may_be_reworded(a, b) { Verdict::Loose } else { Verdict::Different }
     } else if least >= SHARE_WHEN_EDITED && slots::in_same_order(a, b) {
         Verdict::Edited
@@ -199,7 +209,8 @@ fn clash(ours: &Mention, theirs: &Mention, bits: u8) -> bool {
 /// Whether they take opposite stances on something that both name.
 pub fn disagree(a: &Reading, b: &Reading) -> bool {
     let has_stance = |mention: &Mention| mention.stance & stance::POLARITY != 0;
-    let any_key = shared(a, b).any(|(ours, theirs)| ours.class.is_key() && has_stance(ours) && has_stance(theirs));
+    let any_key =
+        shared(a, b).any(|(ours, theirs)| ours.class.is_key() && !ours.aside && has_stance(ours) && has_stance(theirs));
     shared(a, b).any(|(ours, theirs)| (ours.class.is_key() || !any_key) && clash(ours, theirs, stance::POLARITY))
 }
 
@@ -215,7 +226,15 @@ fn reverse_order(a: &Reading, b: &Reading) -> bool {
 
 fn rivalry([a, b]: &[Side; 2]) -> Rivalry {
     let lexicon = Lexicon::get();
-    let pairs = a.extra.iter().flat_map(|ours| b.extra.iter().map(move |theirs| (ours, theirs)));
+    // A word that both have may still have replaced its rival in one place.
+    let surplus = |side: &Side| {
+        let all = side.own.mentions.iter();
+        all.filter(|ours| side.other.mention(ours.meaning).is_none_or(|theirs| theirs.count < ours.count))
+            .copied()
+            .collect::<Vec<_>>()
+    };
+    let (ours, theirs) = (surplus(a), surplus(b));
+    let pairs = ours.iter().flat_map(|ours| theirs.iter().map(move |theirs| (ours, theirs)));
     pairs.map(|(ours, theirs)| lexicon.rivalry(ours.meaning, theirs.meaning)).max().unwrap_or(Rivalry::None)
 }
 
@@ -229,7 +248,13 @@ fn names_other_things(sides: &[Side; 2]) -> bool {
 
 fn takes_other_stance(sides: &[Side; 2]) -> bool {
     let (a, b) = (sides[0].own, sides[1].own);
-    disagree(a, b) || reverse_order(a, b) || sides.iter().any(|side| side.turns_round() || side.loosens())
+    let is_sequence = |reading: &Reading| {
+        reading.terms.iter().any(|term| term.is_arrow() || Lexicon::get().has(Tag::Sequence, term.meaning))
+    };
+    disagree(a, b)
+        || reverse_order(a, b)
+        || (is_sequence(a) && is_sequence(b) && !slots::in_same_order(a, b))
+        || sides.iter().any(|side| side.turns_round() || side.loosens())
 }
 
 /// Only clear cases: the same rule, with nothing changed but its stance, its order, or one choice.
