@@ -56,6 +56,7 @@ impl Finding {
         let readings = spots.map(|spot| judge::reading(spot.text()));
         let weight = readings.iter().map(|reading| reading.weight()).min().unwrap_or(0);
         let is_rule = readings.iter().any(|reading| reading.is_directive());
+        let are_rules = readings.iter().all(|reading| reading.is_directive());
         let (same_file, on_demand) = (self.path() == &self.twin().path, self.load == Load::OnDemand);
         match self.verdict {
             // Each of two scoped files needs its own copy.
@@ -64,13 +65,12 @@ impl Finding {
             _ if spots.iter().any(|spot| spot.is_step()) || (same_file && on_demand) => false,
             _ if spots[0].kind == UnitKind::Code => !on_demand,
             _ if same_file && spots.iter().any(|spot| spot.kind == UnitKind::Sentence) => false,
-            Verdict::Same | Verdict::Edited if on_demand => weight >= 48 || (is_rule && weight >= 24),
-            Verdict::Same | Verdict::Edited if same_file && !is_rule => self.verdict == Verdict::Same && weight >= 24,
+            Verdict::Same if on_demand => weight >= 48 || (is_rule && weight >= 24),
+            Verdict::Edited if on_demand => weight >= 72 || (are_rules && weight >= 32),
             Verdict::Same => is_rule || weight >= 24,
+            Verdict::Edited if same_file => is_rule && weight >= 32,
             Verdict::Edited => is_rule || weight >= 32,
-            Verdict::Reworded => {
-                !same_file && !on_demand && (readings.iter().all(|reading| reading.is_directive()) || weight >= 48)
-            }
+            Verdict::Reworded => !same_file && !on_demand && (are_rules || (weight >= 48 && self.load.is_resident())),
             _ => false,
         }
     }
@@ -149,6 +149,11 @@ fn size(document: &Document, section: usize) -> (usize, usize) {
     own.fold((0, 0), |(bytes, count), unit| (bytes + unit.range.len(), count + 1))
 }
 
+/// Whether a section has just `count` statements that say something. A long one is not walked.
+fn has_statements(document: &Document, section: usize, count: usize) -> bool {
+    document.sections()[section].statements.len() <= 2 * count + 2 && size(document, section).1 == count
+}
+
 fn repeated_section(agent: &'static str, load: Load, matches: &[Match], previous: Option<&Finding>) -> Option<Finding> {
     let (first, section) = (&matches[0].spot, matches[0].spot.section()?);
     let (bytes, count) = size(&first.document, section);
@@ -177,8 +182,9 @@ fn repeated_section(agent: &'static str, load: Load, matches: &[Match], previous
         let follows = same_heading && previous.is_some_and(|previous| continues(previous, &finding));
         let repeated: usize = pairs.iter().map(|(spot, _)| spot.range.len()).sum();
         let is_repeated = repeated * 100 >= bytes * SECTION_SHARE || (same_heading && pairs.len() * 3 >= count * 2);
-        let is_whole = size(&sample.spot.document, twin_section).1 == pairs.len() && count == pairs.len();
-        let is_long = pairs.len() >= 3 || (pairs.len() == 2 && is_whole && same_heading);
+        let is_whole = has_statements(&sample.spot.document, twin_section, pairs.len()) && count == pairs.len();
+        let is_long =
+            pairs.len() >= 3 || (is_whole && same_heading && (pairs.len() == 2 || first.kind == UnitKind::Code));
         let close = pairs.iter().filter(|(_, twin)| twin.verdict <= Verdict::Reworded).count();
         let is_copied = same_heading
             && sample.spot.path != first.path
@@ -212,7 +218,7 @@ fn with_runs_joined(findings: Vec<Finding>) -> Vec<Finding> {
     let is_joined = |run: &[Finding]| {
         let (spot, twin) = &run[0].pairs[0];
         let is_whole_section = |section| {
-            section > 0 && size(&twin.document, section).1 == run.len() && footing::have_same_heading(spot, twin)
+            section > 0 && has_statements(&twin.document, section, run.len()) && footing::have_same_heading(spot, twin)
         };
         run.len() >= LEAST_RUN || (run.len() >= 3 && twin.section().is_some_and(is_whole_section))
     };

@@ -2,7 +2,7 @@
 
 use super::judge::{self, Class, Lexicon, Rivalry};
 use super::passage::Spot;
-use super::setting::{Setting, Subject, continues_previous, lead};
+use super::setting::{Setting, Subject, continues_previous, lead, tail};
 use super::sketch::UnitKind;
 use crate::document::StatementKind;
 
@@ -63,7 +63,8 @@ fn are_parallel(a: &Spot, b: &Spot, only_ours: &[Subject], only_theirs: &[Subjec
     let (Some(ours), Some(theirs)) = (a.statement, b.statement) else { return false };
     let (document, statements) = (&a.document, a.document.statements());
     let [our_section, their_section] = [ours, theirs].map(|each| &document.sections()[statements[each].section]);
-    let text = |statement: Option<usize>| statement.map(|statement| &document[statements[statement].range.clone()]);
+    let text =
+        |statement: Option<usize>| statement.map(|statement| tail(&document[statements[statement].range.clone()]));
     let (our_lead, their_lead) = (lead(document, ours), lead(document, theirs));
     if statements[ours].section == statements[theirs].section {
         let table = |each: usize| statements[each].parent.filter(|_| statements[each].kind == StatementKind::TableRow);
@@ -72,7 +73,7 @@ fn are_parallel(a: &Spot, b: &Spot, only_ours: &[Subject], only_theirs: &[Subjec
             || (a.is_step() && statements[ours].kind != StatementKind::TableRow)
             || a.kind == UnitKind::Code;
     }
-    let same_heading = document[our_section.heading.clone()] == document[their_section.heading.clone()];
+    let same_heading = tail(&document[our_section.heading.clone()]) == tail(&document[their_section.heading.clone()]);
     let deep_siblings = our_section.parent == their_section.parent && our_section.level > 2;
     let both_have_subjects = !only_ours.is_empty() && !only_theirs.is_empty();
     (both_have_subjects
@@ -83,7 +84,7 @@ fn are_parallel(a: &Spot, b: &Spot, only_ours: &[Subject], only_theirs: &[Subjec
 pub fn have_same_heading(a: &Spot, b: &Spot) -> bool {
     let [ours, theirs] = [a, b]
         .map(|spot| spot.section().map(|section| &spot.document[spot.document.sections()[section].heading.clone()]));
-    ours.zip(theirs).is_some_and(|(ours, theirs)| judge::compare(ours, theirs).is_duplicate())
+    ours.zip(theirs).is_some_and(|(ours, theirs)| judge::compare(tail(ours), tail(theirs)).is_duplicate())
 }
 
 /// Whether a copy of this alone is worth a warning, unlike a label, a lead-in, a tag or a short command.

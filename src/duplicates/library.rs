@@ -8,12 +8,12 @@ use crate::context::{Load, Reach, Role};
 use crate::document::Document;
 use crate::project::Project;
 use crate::references::{self, ReferenceKind};
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
 pub struct Library {
-    /// By real path.
+    /// Each with its real path.
     files: Vec<(Rc<str>, Rc<Document>)>,
     sketches: Vec<Rc<Sketch>>,
     index: Index,
@@ -32,12 +32,12 @@ pub struct Restatement {
 impl Library {
     /// The project's skills, and the documents that resident text points to.
     pub fn of(project: &Project) -> Self {
-        let mut files = BTreeMap::new();
+        let mut files = Vec::new();
         for agent in project.agents() {
             let context = project.context(agent, Reach::Tree);
             for (number, entry) in context.entries.iter().enumerate() {
                 if entry.role == Role::Skill && entry.load == Load::OnDemand {
-                    files.insert(entry.real.clone(), entry.document.clone());
+                    files.push((entry.real.clone(), entry.document.clone()));
                 } else if entry.load == Load::Always {
                     let pointers = references::in_entry(project, &context, number)
                         .into_iter()
@@ -50,7 +50,8 @@ impl Library {
                 }
             }
         }
-        let files: Vec<_> = files.into_iter().collect();
+        let mut seen = FxHashSet::default();
+        files.retain(|(real, _)| seen.insert(real.clone()));
         let sketches: Vec<_> = files.iter().map(|(_, document)| Sketch::of_body(document)).collect();
         Self { index: Index::new(&sketches), files, sketches }
     }
@@ -65,7 +66,7 @@ impl Library {
             .filter(|unit| unit.kind != UnitKind::Sentence)
             .collect();
         // For each file, the units it has: their position, the section there, and whether it says all of it.
-        let mut found = BTreeMap::<usize, Vec<(usize, usize, bool)>>::new();
+        let mut found = FxHashMap::<usize, Vec<(usize, usize, bool)>>::default();
         let mut texts = Vec::new();
         for (position, unit) in units.iter().enumerate() {
             self.index.search(unit, sketch.keys(unit), &mut texts);
@@ -78,17 +79,17 @@ impl Library {
                 let twin = Spot::new(path, other, &self.sketches[file].units[occurrence.unit as usize]);
                 if **path != *real && matching::compare((unit.kind, text), (twin.kind, twin.text())).is_duplicate() {
                     let is_complete = unit.kind == UnitKind::Code || judge::covers(twin.statement_text(), text);
-                    found.entry(file).or_default().push((position, twin.section().unwrap_or(0), is_complete));
+                    let said = found.entry(file).or_default();
+                    match said.last_mut() {
+                        Some((last, _, was_complete)) if *last == position => *was_complete |= is_complete,
+                        _ => said.push((position, twin.section().unwrap_or(0), is_complete)),
+                    }
                 }
             }
         }
-        for said in found.values_mut() {
-            said.sort_by_key(|(position, _, is_complete)| (*position, !is_complete));
-            said.dedup_by_key(|(position, ..)| *position);
-        }
         let (file, said) = found
             .into_iter()
-            .max_by_key(|(_, said)| said.len())
+            .max_by_key(|(file, said)| (said.len(), std::cmp::Reverse(*file)))
             .filter(|(_, said)| said.len() >= 2 && said.len() * 3 >= units.len() * 2)?;
         let is_said =
             |position: usize| said.binary_search_by_key(&position, |found| found.0).is_ok_and(|at| said[at].2);

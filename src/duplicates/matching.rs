@@ -16,6 +16,8 @@ use std::ops::Range;
 /// Bounds on the work for one unit, which keep a line that is repeated everywhere cheap.
 const MOST_TWINS: usize = 3;
 pub const MOST_OCCURRENCES: usize = 12;
+/// In bytes. The rest of a longer paragraph is not read again for each of its sentences.
+const LONGEST_PARAGRAPH: usize = 4000;
 
 #[derive(Clone, Debug)]
 pub struct Twin {
@@ -75,8 +77,14 @@ impl<'a> Located<'a> {
 /// Whether the agent gets both ends of `range`. A comment in between may be left out.
 pub fn sends(entry: &Entry, range: &Range<usize>) -> bool {
     let pieces = &entry.sent.pieces;
-    let holds =
-        |offset: usize| pieces.iter().any(|piece| matches!(piece, Piece::Source(sent) if sent.contains(&offset)));
+    let next_source = |from: usize| {
+        pieces[from..].iter().find_map(|piece| if let Piece::Source(sent) = piece { Some(sent) } else { None })
+    };
+    let holds = |offset: usize| {
+        let is_passed =
+            |piece: &Piece| pieces.element_offset(piece).and_then(next_source).is_some_and(|sent| sent.end <= offset);
+        next_source(pieces.partition_point(is_passed)).is_some_and(|sent| sent.contains(&offset))
+    };
     holds(range.start) && holds(range.end - 1)
 }
 
@@ -97,10 +105,10 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
             continue;
         }
         let own = Located { entry, sketch: &sketch, number };
-        let mut twins = Vec::new();
+        let mut twins: Vec<Twin> = Vec::new();
         for (group, indexed) in &groups {
             indexed.index.search(unit, sketch.keys(unit), &mut texts);
-            let before = twins.len();
+            let mut reported = 0;
             for text in &texts {
                 if matches!(indexed.index.occurrences(*text), [only] if only.unit as usize == number && group.members[only.sketch as usize] == member.entry)
                 {
@@ -120,14 +128,16 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
                     continue;
                 };
                 for other in others {
-                    if twins[before..].iter().filter(|twin: &&Twin| twin.is_reported).count() < MOST_TWINS {
-                        twins.extend(twin(project, own, other, verdict));
+                    if reported < MOST_TWINS {
+                        let Some(twin) = twin(project, own, other, verdict) else { continue };
+                        reported += usize::from(twin.is_reported);
+                        let rank = |twin: &Twin| (!twin.is_reported, twin.verdict);
+                        twins.insert(twins.partition_point(|better| rank(better) <= rank(&twin)), twin);
                     }
                 }
             }
         }
         if !twins.is_empty() {
-            twins.sort_by_key(|twin| (!twin.is_reported, twin.verdict));
             matches.push(Match { spot: own.spot(), twins });
         }
     }
@@ -208,16 +218,14 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
 
 /// A sentence that two paragraphs share is no duplicate when the rest of them is a variation on one rule.
 fn is_qualified_by_neighbours(a: Located, b: Located) -> bool {
-    if a.unit().kind != UnitKind::Sentence && b.unit().kind != UnitKind::Sentence {
+    if [a, b].iter().any(|each| each.unit().kind != UnitKind::Sentence) {
         return false;
     }
     let (ours, theirs) = (a.neighbours(), b.neighbours());
-    let both_parts = a.unit().kind == b.unit().kind;
-    let [a, b] =
-        [a, b].map(|each| judge::reading(&each.entry.document[each.sketch.family(each.number)[0].range.clone()]));
-    both_parts
-        && ((ours & theirs).count_ones() * 4 >= ours.count_ones().min(theirs.count_ones())
-            || (a.terms.len().max(b.terms.len()) <= judge::MAX_TERMS && judge::disagree(&a, &b)))
+    let [a, b] = [a, b].map(|each| &each.entry.document[each.sketch.family(each.number)[0].range.clone()]);
+    (ours & theirs).count_ones() * 4 >= ours.count_ones().min(theirs.count_ones())
+        || a.len().max(b.len()) > LONGEST_PARAGRAPH
+        || judge::disagree(&judge::reading(a), &judge::reading(b))
 }
 
 /// A protected rule stays resident on purpose when the text around it is read on demand.

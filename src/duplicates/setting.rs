@@ -42,6 +42,15 @@ pub fn lead(document: &Document, statement: usize) -> Option<usize> {
     own.lead_in.filter(introduces).or(own.parent.filter(|_| own.kind != StatementKind::TableRow))
 }
 
+/// A long lead-in introduces by its end, and is not read whole for each of its items.
+fn ending(text: &str) -> Rc<Reading> {
+    judge::reading(tail(text))
+}
+
+pub fn tail(text: &str) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(400))..]
+}
+
 impl Setting {
     pub fn of(spot: &Spot) -> Setting {
         let document = &*spot.document;
@@ -64,10 +73,10 @@ impl Setting {
             *section > 0 && document.sections()[*section].statements.start != statement && !is_title(*section)
         });
         Setting {
-            leads: leads.take(DEPTH).map(|above| judge::reading(&document[statements[above].range.clone()])).collect(),
+            leads: leads.take(DEPTH).map(|above| ending(&document[statements[above].range.clone()])).collect(),
             headings: headings
                 .take(DEPTH)
-                .map(|section| judge::reading(&document[document.sections()[section].heading.clone()]))
+                .map(|section| ending(&document[document.sections()[section].heading.clone()]))
                 .collect(),
             own,
         }

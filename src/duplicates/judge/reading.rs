@@ -4,7 +4,7 @@ use super::lexicon::Class;
 use super::spelling::extend;
 use super::terms::{self, Term};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Main,
     /// What stands before a colon, or a fronted "in tests,".
@@ -331,11 +331,12 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
             }));
         }
     }
-    all.sort_by_key(|mention| (mention.meaning, mention.aside));
+    all.sort_unstable_by_key(|mention| (mention.meaning, mention.aside));
     all.dedup_by(|again, first| {
         let same = again.meaning == first.meaning;
         if same && again.aside == first.aside {
             first.count = first.count.saturating_add(1);
+            first.role = first.role.min(again.role);
             first.stance |= again.stance;
             first.class = first.class.max(again.class);
         }

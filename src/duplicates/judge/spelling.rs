@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Sorted pairs of a common Traditional character and its Simplified form, seven bytes a pair.
+/// Sorted pairs of a common Traditional character and its Simplified form, seven bytes a pair, on one line.
 /// The correspondences are those of Unicode CLDR's Traditional-Simplified transform.
 const TRADITIONAL: &[u8] = include_bytes!("words/traditional.txt");
 

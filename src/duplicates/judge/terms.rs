@@ -185,12 +185,11 @@ impl Scanner<'_> {
         let inside = |byte: &u8| {
             byte.is_ascii_alphanumeric() || b"-_./'@~$%#\\:=".contains(byte) || (address && b"?&+".contains(byte))
         };
-        let mut length = 1 + rest[1..].iter().take_while(|byte| inside(byte)).count();
-        while length > 1 && b"-_.':=".contains(&rest[length - 1]) {
-            length -= 1;
-        }
+        let run = 1 + rest[1..].iter().take_while(|byte| inside(byte)).count();
+        let length = run - rest[1..run].iter().rev().take_while(|byte| b"-_.':=".contains(byte)).count();
         self.token(&rest[..length]);
-        start + length
+        // The last marks are read again as punctuation, but a long rule of them is not.
+        start + length.max(run.saturating_sub(3))
     }
 
     #[inline(never)]

@@ -178,6 +178,11 @@ pub fn judge(a: &Reading, b: &Reading) -> Verdict {
                 || side.adds(Class::Literal)
         });
         if most >= 70 && !replaces_name && slots::may_be_reworded(a, b) { Verdict::Loose } else { Verdict::Different }
+    } else if sides.iter().all(|side| side.extra.iter().any(|mention| mention.class == Class::Light))
+        && sides.iter().all(|side| side.own.weight() < 24)
+    {
+        // In so short a statement even "file" or "task" can be the subject.
+        Verdict::Loose
     } else if least >= SHARE_WHEN_EDITED && slots::in_same_order(a, b) {
         Verdict::Edited
     } else if is_close(&sides, least, most) {
@@ -308,9 +313,12 @@ fn opposed(a: &Reading, b: &Reading) -> bool {
     };
     let shape = |reading: &Reading| {
         let has_key = |clause: &&Clause| reading.terms_of(clause).iter().any(|term| term.class.is_key());
-        let mut roles: Vec<u8> = reading.clauses.iter().filter(has_key).map(|clause| clause.role as u8).collect();
-        roles.sort_unstable();
-        roles
+        let roles = reading
+            .clauses
+            .iter()
+            .filter(has_key)
+            .fold(0_u64, |roles, clause| roles.wrapping_add(1 << (6 * clause.role as u64)));
+        (roles, reading.terms.iter().filter(|term| term.class.is_key()).count())
     };
     let negates = |a: &Reading, b: &Reading| {
         a.has(Class::Not) && !b.has(Class::Not) && !b.has(Class::Instead) && !b.has(Class::Only)

@@ -63,7 +63,16 @@ fn holds_neighbours(document: &Document, index: usize, going: &FxHashSet<usize>)
         && index > 0
         && !going.contains(&(index - 1))
         && !matches!(statements[index - 1].kind, StatementKind::Heading(_));
+    // Text on the very next line would join the paragraph above, unless it opens a block of its own.
+    let next_line = document.line_range(document.last_line(&lines) + 1);
+    let opens_block = statements.get(index + 1).is_some_and(|next| {
+        next_line.contains(&next.range.start)
+            && !next.quoted
+            && matches!(next.kind, StatementKind::Item { numbered: false } | StatementKind::Heading(_))
+    });
+    let parts_paragraphs = before.is_some() && !opens_block && !document[next_line].trim().is_empty();
     parts_lists
+        || parts_paragraphs
         || leans_back
         || before.is_some_and(|before| {
             before.range.end > lines.start || before.kind == StatementKind::Comment || (own.quoted && before.quoted)

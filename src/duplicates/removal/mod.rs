@@ -36,9 +36,6 @@ pub struct Removal {
     pairs: Vec<(Spot, Spot)>,
 }
 
-/// How many bytes from a protected rule's twin the lines that belong to it are looked for.
-const NEARBY: usize = 2000;
-
 /// Statements by file and index.
 type Statements = FxHashSet<(Rc<str>, usize)>;
 
@@ -138,21 +135,15 @@ impl<'a> Remover<'a> {
         }
     }
 
-    /// A protected rule goes only if everyone still gets it word for word, with the lines that belong to it.
+    /// A protected rule goes only if it stands by itself and everyone still gets it word for word.
     fn keeps_protected_rules(&self, spot: &Spot, twin: &Spot, loser: Option<Loser>) -> bool {
-        let gists = |text: &str| text.lines().map(change::gist).filter(|gist| !gist.is_empty()).collect::<Vec<_>>();
-        matching::rules_at(self.project, spot).iter().all(|rule| {
-            let Some(section) = twin.section().map(|section| twin.document.sections()[section].range.clone()) else {
-                return false;
-            };
-            let nearby = twin.document.whole_lines(
-                section.start.max(twin.range.start.saturating_sub(NEARBY))..section.end.min(twin.range.end + NEARBY),
-            );
-            let there = gists(&twin.document[nearby]);
-            let mut wanted =
-                rule.support.iter().chain([&rule.lines]).flat_map(|lines| gists(&spot.document[lines.clone()]));
-            loser.is_none() && gists(spot.text()) == gists(twin.text()) && wanted.all(|line| there.contains(&line))
-        })
+        let gists = |spot: &Spot| {
+            spot.document[spot.document.whole_lines(spot.range.clone())].lines().map(change::gist).collect::<Vec<_>>()
+        };
+        let lines = spot.document.whole_lines(spot.range.clone());
+        matching::rules_at(self.project, spot)
+            .iter()
+            .all(|rule| loser.is_none() && rule.support.is_empty() && rule.lines == lines && gists(spot) == gists(twin))
     }
 
     /// Removes the first of each pair, where the second can stand in for it.

@@ -6,7 +6,7 @@ use crate::duplicates::matching;
 use crate::duplicates::passage::Spot;
 use crate::project::Project;
 use crate::{path, references};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -88,8 +88,8 @@ impl<'a> Readers<'a> {
                     && path::is_within(folder, &project.root)
                     && !path::name(folder).starts_with('.')
             });
-            folders.sort_unstable();
-            folders.dedup();
+            let mut seen = FxHashSet::default();
+            folders.retain(|folder| seen.insert(*folder));
             let elsewhere = folders.iter().flat_map(|folder| {
                 let there = project.at(folder);
                 let reach = if *folder == &*project.root { Reach::Tree } else { Reach::Start };
