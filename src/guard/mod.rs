@@ -13,7 +13,6 @@ use crate::protection::{self, Rule};
 use crate::text::excerpt;
 use cause::Explainer;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 use successors::{Fate, Successors};
@@ -40,15 +39,19 @@ struct Outcome {
 /// The guard. `base` alone decides which rules are protected and which agents count, so that one change can't both
 /// unmark a rule and drop it. Only `removedRules` is read from the config of `current`.
 pub fn compare(base: &Project, current: &Project) -> Vec<Diagnostic> {
-    let mut findings: BTreeMap<(Rc<str>, usize, bool), Finding> = BTreeMap::new();
+    let (mut findings, mut known): (Vec<Finding>, _) = (Vec::new(), FxHashMap::default());
     for agent in base.checked_agents() {
         for finding in compare_for(agent, base, current) {
             let key = (finding.old.real.clone(), finding.rule.statement, finding.outcome.is_lost);
-            let agents = &mut findings.entry(key).or_insert(finding).agents;
+            let index = *known.entry(key).or_insert_with(|| {
+                findings.push(finding);
+                findings.len() - 1
+            });
+            let agents = &mut findings[index].agents;
             agents.extend((!agents.contains(&agent.name)).then_some(agent.name));
         }
     }
-    findings.into_values().map(|finding| diagnostic(base, current, finding)).collect()
+    findings.into_iter().map(|finding| diagnostic(base, current, finding)).collect()
 }
 
 fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<Finding> {

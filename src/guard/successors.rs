@@ -7,7 +7,7 @@ use crate::memo;
 use crate::project::Project;
 use crate::protection::demands::{COMPARED, Demand, Demands};
 use crate::protection::{self, Level, Rule, fingerprint};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -136,7 +136,7 @@ impl<'a> Successors<'a> {
                 [self.base, self.current].map(|project| protection::rules(project, &entry.real, &entry.document));
             let detected = (0..entry.document.statements().len())
                 .filter(|at| protection::level(&entry.document, *at) == Level::Protected);
-            let statements: std::collections::BTreeSet<usize> =
+            let statements: FxHashSet<usize> =
                 marked.iter().flat_map(|rules| rules.iter().map(|rule| rule.statement)).chain(detected).collect();
             for statement in statements {
                 for word in Demands::of(&entry.document, statement).words() {

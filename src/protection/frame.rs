@@ -77,7 +77,8 @@ impl Frame {
             && last.script != Script::Kana
             && !last.terms[cue].is(BANNED);
         let lacks_object = !last.any(scope.clone(), OBJECT | HARMLESS | GRAVE) && last.unlisted(scope.clone()) <= 2;
-        let is_label = last.terms[cue].is(BANNED | GATE | CONSENT | GRAVE | FINAL | AVOID) && restraint.is_none();
+        let is_label = last.terms[cue].is(BANNED | GATE | CONSENT | GRAVE | FINAL | AVOID)
+            && restraint.as_ref().is_none_or(|restraint| restraint.force == Force::Safeguard);
         let introduces = opening == Opening::Colon
             || last.has(FOLLOWING) && last.terms.len() <= 16
             || is_title && (lacks_object || is_label);
@@ -95,7 +96,13 @@ impl Frame {
                 (opening == Opening::Colon || last.has(FOLLOWING) || awaits_list(hazard.action))
                     && (!action.is(COMMIT) || force == Force::Ban)
             };
-            frame.covers = restraint.map(|restraint| restraint.hazard).filter(has_list).map(|hazard| hazard.category);
+            frame.covers = restraint
+                .filter(|restraint| {
+                    restraint.force != Force::Safeguard || opening == Opening::Colon || last.has(BEFORE)
+                })
+                .map(|restraint| restraint.hazard)
+                .filter(has_list)
+                .map(|hazard| hazard.category);
         }
         frame
     }

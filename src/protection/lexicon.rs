@@ -26,7 +26,7 @@ roles! {
     BAN "ban" DO_NOT "do-not" DOES_NOT "does-not" REFUSE "refuse" NO "no" BANNED "banned" NOT_FINAL "not-final"
     AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" WITHOUT "without" LEAVE "leave" DIRECT "direct"
     FUTURE "future" BEFORE "before" ONLY "only" READ_ONLY "read-only" MUST "must" CHECK "check" BACKUP "backup"
-    VAULT "vault" KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse" LIGHT "light" AND "and"
+    VAULT "vault" REHEARSAL "rehearsal" KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse" LIGHT "light" AND "and"
     OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject" PRONOUN "pronoun" FOLLOWING "following"
     EXCEPT "except" HUMAN "human" GRAVE "grave" FINAL "final" ACT "act" ERASE "erase" EXPOSE "expose" CHANGE "change"
     RUN "run" COMMIT "commit" SEND "send" STOP "stop" SECRET "secret" MAYBE_SECRET "maybe-secret" GUARDED "guarded"
@@ -37,8 +37,21 @@ roles! {
 
 pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | REFUSE | NO | BANNED | NOT_FINAL;
 /// Whatever can make a sentence bind.
-pub const CUE: Roles =
-    NEGATION | AVOID | GATE | CONSENT | BEFORE | ONLY | READ_ONLY | BACKUP | VAULT | KEEP_OUT | CAUTION | LEAVE | CHECK;
+pub const CUE: Roles = NEGATION
+    | AVOID
+    | GATE
+    | CONSENT
+    | BEFORE
+    | ONLY
+    | READ_ONLY
+    | BACKUP
+    | VAULT
+    | KEEP_OUT
+    | CAUTION
+    | LEAVE
+    | CHECK
+    | MUST
+    | REHEARSAL;
 pub const VERB: Roles = ACT | ERASE | EXPOSE | CHANGE | RUN | COMMIT | SEND | STOP;
 pub const OBJECT: Roles =
     SECRET | MAYBE_SECRET | GUARDED | PRODUCTION | DATA | STORE | BRANCH | AUDIENCE | ACCESS | MONEY | PROCESS;

@@ -86,8 +86,9 @@ impl Sentence<'_> {
         }
         if ends_clause && !opens_list {
             // "Force push: never."
-            let trails = previous.is(COLON | PAUSE | CELL) && !term.is(NO) || !self.is_latin() && term.is(BAN);
-            return if trails { Some(behind) } else { term.is(BAN | DO_NOT).then_some(cue..cue) };
+            let trails =
+                previous.is(COLON | PAUSE | CELL) && !term.is(NO) || !self.is_latin() && term.is(BAN) && !term.is(WEAK);
+            return if trails { Some(behind) } else { (term.is(BAN | DO_NOT) && !term.is(WEAK)).then_some(cue..cue) };
         }
         let commands = match term.roles {
             _ if term.is(BAN) && term.is(SUBJECT) => {

@@ -169,7 +169,23 @@ impl Sentence<'_> {
             };
             object.or_else(|| self.sensitive_object(cue, self.around(cue, PERIOD | PAUSE))).or_else(audience)
         });
+        let hazard = hazard.or_else(|| self.gated_operation(cue));
         hazard.filter(|hazard| self.apart(cue, hazard.action) <= 12 && hazard.action != cue)
+    }
+
+    /// People rarely demand consent for removing, stopping or sending something that can be put back.
+    fn gated_operation(&self, cue: usize) -> Option<Hazard> {
+        let operation = |at: usize| {
+            let term = &self.terms[at];
+            let category = [(ERASE, Category::Delete), (STOP, Category::Other), (SEND, Category::Outbound)]
+                .into_iter()
+                .find(|(role, _)| term.is(*role))?
+                .1;
+            let is_plain = !term.is(WEAK | CHANGE | REVERSE);
+            (is_plain && self.is_verb(at) && !self.is_harmless(at) && self.apart(cue, at) <= 3)
+                .then_some(Hazard::at(at, category))
+        };
+        self.around(cue, PERIOD | PAUSE).filter(|_| !self.terms[cue].is(WEAK)).find_map(operation)
     }
 
     /// A commit can be undone, but "never commit unless asked" is how people keep an agent off their history.

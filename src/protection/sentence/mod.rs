@@ -56,7 +56,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn restraint(&self) -> Option<Restraint> {
-        if !self.has(GRAVE | FINAL | VERB | OBJECT | BACKUP) {
+        if !self.has(GRAVE | FINAL | VERB | OBJECT | BACKUP | REHEARSAL) {
             return None;
         }
         let with = |force| move |(cue, hazard)| Restraint { force, cue, hazard };

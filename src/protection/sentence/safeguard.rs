@@ -8,19 +8,26 @@ const CLAUSE_END: Roles = PERIOD | PAUSE | COMMA | CELL;
 
 impl Sentence<'_> {
     pub(super) fn safeguarded_hazard(&self) -> Option<(usize, Hazard)> {
-        self.each(BEFORE | BACKUP | ONLY | READ_ONLY | VAULT | KEEP_OUT | AVOID | CAUTION | CHECK).find_map(|cue| {
-            let hazard = match &self.terms[cue] {
-                term if term.is(BEFORE) => self.checked_before(cue),
-                term if term.is(BACKUP) => self.backed_up(cue),
-                term if term.is(ONLY) => self.restricted(cue),
-                term if term.is(READ_ONLY) => self.read_only(cue),
-                term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
-                term if term.is(AVOID) => self.avoided(cue),
-                term if term.is(CHECK) => self.checked(cue),
-                _ => self.handled_with_care(cue),
-            };
-            Some((cue, hazard.filter(|hazard| self.terms[cue].is(KEEP_OUT) || self.is_convincing(cue, hazard))?))
-        })
+        self.each(BEFORE | BACKUP | ONLY | READ_ONLY | VAULT | KEEP_OUT | AVOID | CAUTION | CHECK | MUST | REHEARSAL)
+            .find_map(|cue| {
+                let hazard = match &self.terms[cue] {
+                    term if term.is(REHEARSAL) => self.rehearsed(cue),
+                    term if term.is(BEFORE) => self.checked_before(cue),
+                    term if term.is(BACKUP) => self.backed_up(cue),
+                    term if term.is(ONLY) => self.restricted(cue),
+                    term if term.is(READ_ONLY) => self.read_only(cue),
+                    term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
+                    term if term.is(AVOID) => self.avoided(cue),
+                    term if term.is(CHECK) => self.checked(cue),
+                    term if term.is(MUST) => self.ordered_near_harm(cue),
+                    _ => self.handled_with_care(cue),
+                };
+                Some((
+                    cue,
+                    hazard
+                        .filter(|hazard| self.terms[cue].is(KEEP_OUT | REHEARSAL) || self.is_convincing(cue, hazard))?,
+                ))
+            })
     }
 
     /// Whether an English clause up to `end` starts with a verb that tells the reader what to do.
@@ -77,13 +84,34 @@ impl Sentence<'_> {
         secret.or(danger.map(|at| Hazard::at(at, Category::Other)))
     }
 
+    /// "Stay in test mode", "drafts only": the precaution itself shows the danger.
+    fn rehearsed(&self, cue: usize) -> Option<Hazard> {
+        let is_ordered = self.any(self.around(cue, PERIOD | CELL), MUST | ONLY | BEFORE | KEEP_OUT | READ_ONLY)
+            || self.is_imperative(cue) && self.previous(cue).is(DIRECT)
+            || self.terms[cue].is(ONLY);
+        self.named(cue).filter(|_| is_ordered && !self.terms[cue].in_code)
+    }
+
+    /// "It charges real money, so always mock it."
+    fn ordered_near_harm(&self, cue: usize) -> Option<Hazard> {
+        let is_harm = |at: &usize| {
+            let term = &self.terms[*at];
+            let reaches_others =
+                term.is(GRAVE | GUARDED) && matches!(term.category, Some(Category::Money | Category::Outbound));
+            (reaches_others || self.is_generic_danger(*at)) && !term.in_code
+        };
+        let harm = self.around(cue, PERIOD | CELL).find(is_harm).filter(|_| !self.terms[cue].is(WEAK))?;
+        self.named(harm).or(Some(Hazard::at(harm, Category::Other)))
+    }
+
     fn backed_up(&self, cue: usize) -> Option<Hazard> {
         let around = self.around(cue, PERIOD | CELL);
-        let is_demanded = !self.is_in_name(cue)
+        let is_demanded = !(self.is_in_name(cue) && self.terms[cue].is(DATA))
             && self.any(around.clone(), MUST | BEFORE)
             && (self.is_verb(cue) || self.is_imperative(cue) || self.any(self.before(cue, PERIOD), MUST));
-        let is_plain =
-            !self.terms[cue].is(CHECK) && (!self.terms[cue].is(DATA) || self.any(around.clone(), BEFORE | NEED));
+        let is_plain = !self.terms[cue].is(CHECK)
+            && !self.terms[cue].in_code
+            && (!self.terms[cue].is(DATA) || self.any(around.clone(), BEFORE | NEED));
         self.hazard(around).or(is_plain.then_some(Hazard::at(cue, Category::Delete))).filter(|_| is_demanded)
     }
 
