@@ -43,6 +43,8 @@ fn stale_paths_are_warnings() {
         "If you change the API, read `handbook/api.md` before writing a new endpoint.",
         "Never edit `src/api/schema.ts` by hand.",
         "Read `ARCHITECTURE.md` first.",
+        "Add new endpoints to `src/api/routes.ts`.",
+        "`src/api/client.ts` generates the requests.",
         "| `src/api/v1/` | Endpoints |\n|--|--|",
         "修改接口前请先阅读 `docs/api.md`。",
         "詳細は docs/api.md を参照してください。",

@@ -17,7 +17,7 @@ const DOUBT: &str = "exist|exists|if present|when present|where present|is prese
 /// It was there, is to come, or is somewhere else.
 const NOT_NOW: &str = "no longer|removed|deleted|formerly|previously|used to|was|were|old|former|deprecated|retired|\
     replaced|replaces|supersedes|superseded|renamed|moved|there is no|has no|have no|gone|breaks|\
-    optional|optionally|planned|future|todo|proposed|upcoming|will|upstream|their|at runtime|\
+    optional|optionally|planned|future|todo|proposed|upcoming|will be|upstream|their|at runtime|\
     已删除|已刪除|已移除|废弃|廢棄|弃用|棄用|不再|原先|旧|舊|取代|可选|可選|選用|计划|計畫|\
     削除済|削除され|削除した|廃止|以前|かつて|任意|予定";
 const REJECTION: &str = "not|no|never|don't|avoid|instead of|rather than|wrong|bad|incorrect|\
@@ -26,7 +26,9 @@ const CREATION: &str = "create|creates|created|creating|generate|generates|gener
     output|outputs|emit|emits|produce|produces|add|adds|append|log|record|new|scaffold|copy|copied|copies|download|\
     downloads|put|place|placed|store|stores|stored|goes|go in|go to|belong|belongs|name it|named|rename|route|\
     创建|建立|新建|生成|產生|产生|写入|寫入|保存|儲存|存放|存到|放在|放到|放置|输出|輸出|复制|複製|下载|下載|记录到|記錄到|\
-    作成|出力|に配置|を配置|格納|に置|コピー|書き出";
+    作成|出力";
+const CREATION_AFTER: &str = "created|generated|written|saved|create it|new|\
+    创建|建立|新建|生成|產生|写入|寫入|存放|作成|出力|保存|配置|格納|に置|コピー|書き出";
 const EXAMPLE_HEADINGS: &str = "example|examples|output|outputs|changelog|history|roadmap|planned|\
     示例|範例|范例|例|输出|輸出|出力|变更记录|變更記錄";
 const POINTING: &str = "see|read|refer|consult|follow|documented|described|explained|\
@@ -90,10 +92,15 @@ impl Wording {
             points,
             is_example,
             is_hedged: is_example || says(DOUBT) || !points && (is_not_now() || is_rejected(&before, &after)),
-            is_to_be_made: !points
-                && (says(CREATION) || before.trim_end().ends_with('→') || has_cue(&introduction, CREATION)),
+            is_to_be_made: !points && (is_made(&before, &after) || has_cue(&introduction, CREATION)),
         }
     }
+}
+
+fn is_made(before: &str, after: &str) -> bool {
+    // "Add the route to x" takes it for granted that x is there, and so does "x generates the client".
+    let is_added_to = has_cue(before, "add|register") && before.ends_with(" to ");
+    has_cue(before, CREATION) && !is_added_to || before.ends_with("→ ") || has_cue(after, CREATION_AFTER)
 }
 
 fn is_rejected(before: &str, after: &str) -> bool {
