@@ -56,6 +56,8 @@ pub fn is_absent_by_design(project: &Project, path: &str) -> bool {
     };
     absent.split('/').any(|part| is_among(OUTPUTS, part) || part.starts_with(".env") || part.contains(".local"))
         || rest.starts_with(".git/")
+        // A tool's settings file is made when it is first needed.
+        || rest.starts_with('.') && rest.ends_with("/settings.json")
         || files.is_ignored(&project.root, path)
         || files.is_ignored(&project.root, &path::join(path, "_"))
         || is_submodule()
