@@ -46,7 +46,6 @@ pub fn status(project: &Project) -> Status {
     Status { text: Some(format!("{agent}: {figure}")), tooltip }
 }
 
-/// Those in use first.
 pub fn agent_choices(project: &Project) -> AgentChoices {
     let in_use = project.agents_in_use();
     let choice = |agent: &&Agent| AgentChoice {
@@ -55,9 +54,7 @@ pub fn agent_choices(project: &Project) -> AgentChoices {
         figure: resident(project, &project.context(agent, Reach::Start)),
         is_in_use: in_use.iter().any(|used| used.id == agent.id),
     };
-    let mut agents: Vec<_> = AGENTS.iter().map(choice).collect();
-    agents.sort_by_key(|agent| !agent.is_in_use);
-    AgentChoices { agents }
+    AgentChoices { agents: AGENTS.iter().map(choice).collect() }
 }
 
 fn resident(project: &Project, context: &Context) -> String {

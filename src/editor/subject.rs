@@ -71,9 +71,9 @@ impl<'a> Subject<'a> {
 
 /// The chosen agent; else the project's own agents, then those that only this user has.
 pub fn shown_agents(project: &Project) -> Vec<&'static Agent> {
-    let (mut agents, checked) = (project.agents(), project.checked_agents());
-    agents.sort_by_key(|agent| checked.iter().all(|own| own.id != agent.id));
-    agents
+    let (own, mut users) = (project.checked_agents(), project.agents());
+    users.retain(|agent| own.iter().all(|own| own.id != agent.id));
+    [own, users].concat()
 }
 
 /// What the status bar and the views are about.
