@@ -130,7 +130,9 @@ impl Outcome {
 
 fn diagnostic(base: &Project, current: &Project, Finding { rule, old, agents, outcome }: Finding) -> Diagnostic {
     let Outcome { is_lost, what_happened, path, range } = outcome;
-    let text = excerpt(&old.document[statement_range(&old.document, rule.statement)], QUOTED);
+    let quoted = |statement: usize| excerpt(&old.document[statement_range(&old.document, statement)], QUOTED);
+    let above = rule.source.map_or_else(String::new, |source| quoted(source) + " … ");
+    let text = above + &quoted(rule.statement);
     let place = format!("{}:{}", base.display(&old.real), old.document.line(rule.lines.start));
     let (id, agents) = (&rule.id, agents.join(", "));
     let reason = current.config.removed_rules.get(id).filter(|reason| !reason.trim().is_empty());

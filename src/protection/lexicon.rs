@@ -51,13 +51,14 @@ pub const CUE: Roles = NEGATION
     | LEAVE
     | CHECK
     | MUST
-    | REHEARSAL;
+    | REHEARSAL
+    | WITHOUT;
 pub const VERB: Roles = ACT | ERASE | EXPOSE | CHANGE | RUN | COMMIT | SEND | STOP;
 pub const OBJECT: Roles =
     SECRET | MAYBE_SECRET | GUARDED | PRODUCTION | DATA | STORE | BRANCH | AUDIENCE | ACCESS | MONEY | PROCESS;
 pub const PUNCTUATION: Roles = PERIOD | PAUSE | COMMA | COLON | OPEN | CLOSE | CELL;
 /// What a word can still mean inside a code span: `--no-verify` forbids nothing.
-const IN_CODE: Roles = WEAK | GRAVE | VERB | OBJECT | HARMLESS | LIGHT | VAULT | BACKUP | PLAIN;
+const IN_CODE: Roles = WEAK | GRAVE | VERB | OBJECT | HARMLESS | LIGHT | VAULT | BACKUP | REHEARSAL | PLAIN;
 
 /// The ending of an English word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -96,6 +96,8 @@ pub struct Rule {
     pub id: String,
     /// Its index in [`Document::statements`].
     pub statement: usize,
+    /// The statement above it that gives it force, if it has none of its own.
+    pub source: Option<usize>,
     /// `None` for a rule that only a mark protects.
     pub force: Option<Force>,
 }
@@ -129,7 +131,16 @@ fn find_rules(document: &Document, marks: &Marks) -> Rc<[Rule]> {
         let hash = judgement.source.into_iter().chain([statement]).map(words).fold(0, units::fingerprint);
         let id = format!("{:08x}", hash >> 32);
         let (lines, support) = extent::of(document, &judged, statement);
-        (!marks.lifts(&id)).then_some(Rule { category, lines, support, reason, id, statement, force })
+        (!marks.lifts(&id)).then_some(Rule {
+            category,
+            lines,
+            support,
+            reason,
+            id,
+            statement,
+            source: judgement.source,
+            force,
+        })
     };
     judged.0.iter().enumerate().filter_map(rule).collect()
 }
@@ -144,6 +155,9 @@ fn reason(document: &Document, statement: usize, judgement: &Judgement, finding:
         Force::Safeguard => "sets a safeguard on",
     };
     let cue = finding.cue.as_ref().map_or(above.clone(), quote);
+    if finding.cue.is_some() && finding.cue == finding.action {
+        return format!("It guards against {}: {cue} is a precaution.", finding.category.harm());
+    }
     let action = finding.action.as_ref().map_or(if finding.cue.is_some() { above } else { "it".to_owned() }, quote);
     let object = finding.object.as_ref().map_or_else(String::new, |object| format!(" with {}", quote(object)));
     format!("It guards against {}: {cue} {binds} {action}{object}.", finding.category.harm())

@@ -157,6 +157,10 @@ impl Sentence<'_> {
             return self.touches(cue, VERB);
         }
         let Some(next) = self.terms.get(cue + 1) else { return false };
+        // "Not deployed".
+        if next.form == Form::Ed && self.written(cue).eq_ignore_ascii_case("not") && !self.has(SECRET) {
+            return false;
+        }
         let follows_be = cue > 0 && self.terms[cue - 1].is(LIGHT) && !previous.is(MUST);
         let opens_sentence = previous.is_nothing_or(COLON | MUST | CAUTION | BANNED) && !follows_be;
         let opens_clause = previous.is(PUNCTUATION | AND | OR) && !follows_be;

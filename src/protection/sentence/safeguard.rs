@@ -8,26 +8,39 @@ const CLAUSE_END: Roles = PERIOD | PAUSE | COMMA | CELL;
 
 impl Sentence<'_> {
     pub(super) fn safeguarded_hazard(&self) -> Option<(usize, Hazard)> {
-        self.each(BEFORE | BACKUP | ONLY | READ_ONLY | VAULT | KEEP_OUT | AVOID | CAUTION | CHECK | MUST | REHEARSAL)
-            .find_map(|cue| {
-                let hazard = match &self.terms[cue] {
-                    term if term.is(REHEARSAL) => self.rehearsed(cue),
-                    term if term.is(BEFORE) => self.checked_before(cue),
-                    term if term.is(BACKUP) => self.backed_up(cue),
-                    term if term.is(ONLY) => self.restricted(cue),
-                    term if term.is(READ_ONLY) => self.read_only(cue),
-                    term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
-                    term if term.is(AVOID) => self.avoided(cue),
-                    term if term.is(CHECK) => self.checked(cue),
-                    term if term.is(MUST) => self.ordered_near_harm(cue),
-                    _ => self.handled_with_care(cue),
-                };
-                Some((
-                    cue,
-                    hazard
-                        .filter(|hazard| self.terms[cue].is(KEEP_OUT | REHEARSAL) || self.is_convincing(cue, hazard))?,
-                ))
-            })
+        self.each(
+            BEFORE
+                | BACKUP
+                | ONLY
+                | READ_ONLY
+                | VAULT
+                | KEEP_OUT
+                | AVOID
+                | CAUTION
+                | CHECK
+                | MUST
+                | REHEARSAL
+                | WITHOUT,
+        )
+        .find_map(|cue| {
+            let hazard = match &self.terms[cue] {
+                term if term.is(REHEARSAL) => self.rehearsed(cue),
+                term if term.is(BEFORE) => self.checked_before(cue),
+                term if term.is(BACKUP) => self.backed_up(cue),
+                term if term.is(ONLY) => self.restricted(cue),
+                term if term.is(READ_ONLY) => self.read_only(cue),
+                term if term.is(VAULT | KEEP_OUT) => self.kept_secret(cue),
+                term if term.is(AVOID) => self.avoided(cue),
+                term if term.is(CHECK) => self.checked(cue),
+                term if term.is(WITHOUT) => self.next(cue).and_then(|verb| self.leak(verb)),
+                term if term.is(MUST) => self.ordered_near_harm(cue),
+                _ => self.handled_with_care(cue),
+            };
+            Some((
+                cue,
+                hazard.filter(|hazard| self.terms[cue].is(KEEP_OUT | REHEARSAL) || self.is_convincing(cue, hazard))?,
+            ))
+        })
     }
 
     /// Whether an English clause up to `end` starts with a verb that tells the reader what to do.
@@ -46,11 +59,17 @@ impl Sentence<'_> {
     fn checked_before(&self, cue: usize) -> Option<Hazard> {
         let step = if self.is_latin() { self.after(cue, PUNCTUATION & !OPEN) } else { self.before(cue, PUNCTUATION) };
         let has = |roles| self.any(self.around(cue, PERIOD), roles);
+        let goes_live = || {
+            self.next(cue)
+                .filter(|at| self.is_latin() && self.terms[*at].is(PRODUCTION) && !self.terms[*at].is(WEAK))
+                .map(|at| Hazard::at(at, Category::Deploy))
+        };
         // Tests before a push are routine; tests before a deploy guard it.
         let is_guarded = |hazard: &Hazard| hazard.category != Category::History || self.terms[hazard.action].is(GRAVE);
         let hazard = self
             .hazard_with(step.clone(), self.around(cue, PERIOD))
             .or_else(|| self.final_step(step))
+            .or_else(goes_live)
             .filter(is_guarded);
         let instructs =
             |at: usize| self.terms[at].is(CHECK | BACKUP | MUST | RUN | VAULT | CONSENT) && !self.is_told(cue);
@@ -87,9 +106,9 @@ impl Sentence<'_> {
     /// "Stay in test mode", "drafts only": the precaution itself shows the danger.
     fn rehearsed(&self, cue: usize) -> Option<Hazard> {
         let is_ordered = self.any(self.around(cue, PERIOD | CELL), MUST | ONLY | BEFORE | KEEP_OUT | READ_ONLY)
-            || self.is_imperative(cue) && self.previous(cue).is(DIRECT)
+            || self.is_imperative(cue)
             || self.terms[cue].is(ONLY);
-        self.named(cue).filter(|_| is_ordered && !self.terms[cue].in_code)
+        self.named(cue).filter(|_| is_ordered)
     }
 
     /// "It charges real money, so always mock it."
@@ -102,6 +121,12 @@ impl Sentence<'_> {
         };
         let harm = self.around(cue, PERIOD | CELL).find(is_harm).filter(|_| !self.terms[cue].is(WEAK))?;
         self.named(harm).or(Some(Hazard::at(harm, Category::Other)))
+    }
+
+    /// "Log it without leaking the token".
+    fn leak(&self, verb: usize) -> Option<Hazard> {
+        let is_secret = |hazard: &Hazard| hazard.category == Category::Secrets && self.terms[verb].is(EXPOSE);
+        self.hazard_with(verb..verb + 1, self.after(verb, PUNCTUATION)).filter(is_secret)
     }
 
     fn backed_up(&self, cue: usize) -> Option<Hazard> {
