@@ -144,7 +144,8 @@ impl Demands {
         demands
     }
 
-    /// Adds the clauses of `text`, which starts at `offset` of its statement. `starts_bound` says that a text without a cue of its own is bound from above.
+    /// Adds the clauses of `text`, which starts at `offset` of its statement.
+    /// `starts_bound` says that a text without a cue of its own is bound from above.
     fn read(&mut self, text: &str, offset: usize, finding: Option<&Finding>, starts_bound: bool) {
         let script = lexicon::script(text);
         let terms = lexicon::terms(text, script);

@@ -26,13 +26,14 @@ roles! {
     BAN "ban" DO_NOT "do-not" DOES_NOT "does-not" REFUSE "refuse" NO "no" BANNED "banned" NOT_FINAL "not-final"
     AVOID "avoid" GATE "gate" CONSENT "consent" NEED "need" WITHOUT "without" LEAVE "leave" DIRECT "direct"
     FUTURE "future" BEFORE "before" ONLY "only" READ_ONLY "read-only" MUST "must" CHECK "check" BACKUP "backup"
-    VAULT "vault" REHEARSAL "rehearsal" KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse" LIGHT "light" AND "and"
-    OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject" PRONOUN "pronoun" FOLLOWING "following"
-    EXCEPT "except" HUMAN "human" GRAVE "grave" FINAL "final" ACT "act" ERASE "erase" EXPOSE "expose" CHANGE "change"
-    RUN "run" COMMIT "commit" SEND "send" STOP "stop" SECRET "secret" MAYBE_SECRET "maybe-secret" GUARDED "guarded"
-    PRODUCTION "production" DATA "data" STORE "store" BRANCH "branch" AUDIENCE "audience" ACCESS "access"
-    MONEY "money" PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative" WEAK "weak" ABSENT "absent"
-    PLAIN "plain" PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open" CLOSE "close" CELL "cell"
+    VAULT "vault" REHEARSAL "rehearsal" KEEP_OUT "keep-out" CAUTION "caution" PERMIT "permit" REVERSE "reverse"
+    LIGHT "light" AND "and" OR "or" TURN "turn" IF "if" AGENT "agent" SUBJECT "subject" PRONOUN "pronoun"
+    FOLLOWING "following" EXCEPT "except" HUMAN "human" GRAVE "grave" FINAL "final" ACT "act" ERASE "erase"
+    EXPOSE "expose" CHANGE "change" RUN "run" COMMIT "commit" SEND "send" STOP "stop" SECRET "secret"
+    MAYBE_SECRET "maybe-secret" GUARDED "guarded" PRODUCTION "production" DATA "data" STORE "store" BRANCH "branch"
+    AUDIENCE "audience" ACCESS "access" MONEY "money" PROCESS "process" HARMLESS "harmless" FIGURATIVE "figurative"
+    WEAK "weak" ABSENT "absent" PLAIN "plain" PERIOD "period" PAUSE "pause" COMMA "comma" COLON "colon" OPEN "open"
+    CLOSE "close" CELL "cell"
 }
 
 pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | REFUSE | NO | BANNED | NOT_FINAL;
@@ -104,16 +105,15 @@ struct Table {
     entries: Vec<Entry>,
 }
 
-const SLOTS: usize = 1 << 14;
-
-static ENGLISH: LazyLock<Table> = LazyLock::new(|| Table::new(&[include_str!("words/en.txt")]));
+static ENGLISH: LazyLock<Table> = LazyLock::new(|| Table::new(1 << 15, &[include_str!("words/en.txt")]));
 static CHINESE: LazyLock<Table> =
-    LazyLock::new(|| Table::new(&[include_str!("words/zh-hans.txt"), include_str!("words/zh-hant.txt")]));
-static JAPANESE: LazyLock<Table> = LazyLock::new(|| Table::new(&[include_str!("words/ja.txt")]));
+    LazyLock::new(|| Table::new(1 << 14, &[include_str!("words/zh-hans.txt"), include_str!("words/zh-hant.txt")]));
+static JAPANESE: LazyLock<Table> = LazyLock::new(|| Table::new(1 << 13, &[include_str!("words/ja.txt")]));
 
 impl Table {
-    fn new(lists: &[&str]) -> Self {
-        let mut table = Table { keys: vec![0; SLOTS], entries: vec![Entry::default(); SLOTS] };
+    /// `slots` is a power of two.
+    fn new(slots: usize, lists: &[&str]) -> Self {
+        let mut table = Table { keys: vec![0; slots], entries: vec![Entry::default(); slots] };
         let mut meaning = Entry::default();
         for line in lists.iter().flat_map(|list| list.lines()) {
             if let Some(header) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
@@ -158,9 +158,10 @@ impl Table {
     }
 
     fn slot(&self, key: u64) -> usize {
-        let mut slot = (key >> 40) as usize % SLOTS;
+        let mask = self.keys.len() - 1;
+        let mut slot = (key >> 40) as usize & mask;
         while self.keys[slot] != key && self.keys[slot] != 0 {
-            slot = (slot + 1) % SLOTS;
+            slot = (slot + 1) & mask;
         }
         slot
     }
@@ -298,7 +299,7 @@ mod tests {
     fn the_tables_have_room() {
         for table in [&ENGLISH, &CHINESE, &JAPANESE] {
             let used = table.keys.iter().filter(|key| **key != 0).count();
-            assert!(used < SLOTS * 2 / 3, "{used} of {SLOTS} slots are used: raise SLOTS");
+            assert!(used < table.keys.len() * 2 / 3, "{used} slots are used: give the table more");
         }
     }
 }

@@ -93,7 +93,10 @@ fn marked_statements(document: &Document, comment: &Range<usize>) -> Range<usize
 pub fn is_human_only(project: &Project, path: &str) -> bool {
     let real = project.files.real(path);
     let is_marked = |document: &Document| {
-        document.text().contains("human-only") && directives(document).any(|(_, word)| word == "human-only")
+        struct Marked(bool);
+        let is_marked =
+            || document.text().contains("human-only") && directives(document).any(|(_, word)| word == "human-only");
+        document.derived(|| Marked(is_marked())).0
     };
     let is_listed = |path: &str| {
         let patterns = &project.config.human_only;

@@ -43,7 +43,8 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             let tokens = cost::figure(scan.project, context, cost::fragment_tokens(scan.project, context, &lines));
             let first = document.statements()[rules[0].statement].range.clone();
             let message = format!(
-                "{} has {} that an agent may not read in time: “{}”{}. Make {} resident ({tokens}), or say when to read the file.",
+                "{} has {} that an agent may not read in time: “{}”{}. Make {} resident ({tokens}), \
+                or say when to read the file.",
                 excerpt(&scan.project.display(&real), 160),
                 counted(rules.len(), "protected rule"),
                 excerpt(&document[first.clone()], 80),
