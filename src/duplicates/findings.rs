@@ -65,11 +65,19 @@ impl Finding {
             _ if spots.iter().any(|spot| spot.is_step()) || (same_file && on_demand) => false,
             _ if spots[0].kind == UnitKind::Code => !on_demand,
             _ if same_file && spots.iter().any(|spot| spot.kind == UnitKind::Sentence) => false,
+            _ if !is_rule
+                && weight < 64
+                && spots[0].kind != UnitKind::Description
+                && readings.iter().any(|reading| reading.is_entry()) =>
+            {
+                false
+            }
+            _ if spots.iter().any(|spot| spot.text().contains(['?', '？'])) && weight < 64 => false,
             Verdict::Same if on_demand => weight >= 48 || (is_rule && weight >= 24),
             Verdict::Edited if on_demand => weight >= 72 || (are_rules && weight >= 32),
             Verdict::Same => is_rule || weight >= 24,
             Verdict::Edited if same_file => is_rule && weight >= 32,
-            Verdict::Edited => is_rule || weight >= 32,
+            Verdict::Edited => (is_rule && weight >= 16) || weight >= 32,
             Verdict::Reworded => !same_file && !on_demand && (are_rules || (weight >= 48 && self.load.is_resident())),
             _ => false,
         }

@@ -61,7 +61,8 @@ impl Spot {
 
     /// Whether it only introduces what follows: "Run the tests with:".
     pub(super) fn is_lead_in(&self) -> bool {
-        self.text().trim_end_matches(['*', '_']).ends_with([':', '：'])
+        let is_followed = self.statement.is_some_and(|statement| statement + 1 < self.document.statements().len());
+        is_followed && self.text().trim_end_matches(['*', '_']).ends_with([':', '：'])
     }
 
     pub(super) fn is_generated(&self) -> bool {

@@ -91,6 +91,7 @@ fn what_has_a_place_or_a_job_stays() {
     for (own, twin) in [
         (format!("1. Add the route.\n2. $0{RULE}"), RULE.to_owned()),
         (table, RULE.to_owned()),
+        (format!("- [ ] $0{RULE}"), RULE.to_owned()),
         (format!("- $0{RULE}\n  - The schema is in the api package."), RULE.to_owned()),
         (format!("For every endpoint:\n- $0{RULE}"), RULE.to_owned()),
         (format!("$0{RULE}\n\nExcept in the health check."), RULE.to_owned()),

@@ -105,6 +105,11 @@ impl Reading {
         &self.terms[clause.start..clause.end]
     }
 
+    /// Whether it is a label with its value, as in a glossary or a list of files.
+    pub fn is_entry(&self) -> bool {
+        self.terms.iter().take(8).any(|term| matches!(term.class, Class::Colon | Class::Break))
+    }
+
     /// Whether it tells the reader what to do, as against describing something.
     pub fn is_directive(&self) -> bool {
         let leads = |clause: &Clause| {

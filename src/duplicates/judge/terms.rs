@@ -103,7 +103,7 @@ fn normalized(text: &str) -> Option<String> {
 }
 
 fn has_plainer_form(letter: char) -> bool {
-    matches!(letter, '’' | '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '\u{FF61}'..='\u{FF9F}' | '\u{3099}' | '\u{309A}' | '\u{300}'..='\u{36F}')
+    matches!(letter, '\u{A0}' | '’' | '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '\u{FF61}'..='\u{FF9F}' | '\u{3099}' | '\u{309A}' | '\u{300}'..='\u{36F}')
 }
 
 /// Drops quote marks, bullets, step numbers and check boxes from the start.

@@ -44,6 +44,8 @@ struct Remover<'a> {
     readers: Readers<'a>,
     removed: Statements,
     relied_on: Statements,
+    /// Pairs of a file cut and the file kept. Cutting both would scatter one text over the two.
+    directions: FxHashSet<(Rc<str>, Rc<str>)>,
 }
 
 fn contexts(project: &Project) -> Vec<Rc<Context>> {
@@ -116,6 +118,7 @@ impl<'a> Remover<'a> {
             readers: Readers::new(project),
             removed: Statements::default(),
             relied_on: Statements::default(),
+            directions: FxHashSet::default(),
         }
     }
 
@@ -129,6 +132,7 @@ impl<'a> Remover<'a> {
     }
 
     fn record(&mut self, removal: &Removal) {
+        self.directions.insert((removal.path.clone(), removal.twin.0.clone()));
         for (spot, twin) in &removal.pairs {
             self.removed.extend(key(spot));
             self.relied_on.extend(key(twin));
@@ -149,6 +153,9 @@ impl<'a> Remover<'a> {
     /// Removes the first of each pair, where the second can stand in for it.
     fn remove(&self, pairs: &[(Spot, Spot)]) -> Option<Removal> {
         let (first, first_twin) = pairs.first()?;
+        if first.path != first_twin.path && self.directions.contains(&(first_twin.path.clone(), first.path.clone())) {
+            return None;
+        }
         let loser = self.readers.loser(&first.path, &first_twin.path);
         let (mut chosen, mut kept) = (Statements::default(), Statements::default());
         let mut going: Vec<&(Spot, Spot)> = Vec::new();
@@ -203,6 +210,7 @@ impl<'a> Remover<'a> {
         };
         let mut enclosing = std::iter::successors(spot.statement, |statement| document.statements()[*statement].parent);
         spot.kind != UnitKind::Sentence
+            && !spot.is_step()
             && !enclosing.any(is_placed)
             && !spot.text().starts_with('|')
             && !spot.mentions().any(|mention| mention.form == MentionForm::At)
