@@ -34,7 +34,8 @@ pub struct Finding {
     pub verdict: Verdict,
     /// The later of the two loads.
     pub load: Load,
-    is_nested: bool,
+    /// Whoever gets one copy gets the other, or the reverse, so one of them is spare.
+    pub(super) is_nested: bool,
     /// Each statement with its twin. Never empty; all twins are in one file.
     pub pairs: Vec<(Spot, Spot)>,
     /// Further copies of a single statement.
@@ -59,8 +60,14 @@ impl Finding {
         let are_rules = readings.iter().all(|reading| reading.is_directive());
         let (same_file, on_demand) = (self.path() == &self.twin().path, self.load == Load::OnDemand);
         match self.verdict {
-            // Each of two scoped files needs its own copy.
-            _ if !self.is_nested && self.load == Load::OnPath => false,
+            // Each of two scoped files, or two agents' files, needs its own copy.
+            _ if !self.is_nested => false,
+            _ if self.extent == Extent::Statement
+                && spots[0].kind != UnitKind::Code
+                && readings[0].terms.iter().all(|term| term.span != 0) =>
+            {
+                false
+            }
             _ if self.extent != Extent::Statement => !(same_file && on_demand),
             _ if spots.iter().any(|spot| spot.is_step()) || (same_file && on_demand) => false,
             _ if spots[0].kind == UnitKind::Code => !on_demand,

@@ -178,7 +178,9 @@ fn twin(project: &Project, a: Located, b: Located, verdict: Verdict) -> Option<T
         spot,
         verdict,
         load: b.entry.load,
-        is_nested: a.entry.stands_in_for(b.entry) || b.entry.stands_in_for(a.entry) || a.entry.load == Load::Listed,
+        is_nested: a.entry.stands_in_for(b.entry)
+            || b.entry.stands_in_for(a.entry)
+            || [a, b].iter().any(|each| each.entry.load == Load::Listed),
         is_reported,
     })
 }

@@ -28,6 +28,7 @@ use crate::document::Document;
 use crate::project::Project;
 use judge::Verdict;
 use layers::Layers;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -42,6 +43,16 @@ pub fn find(project: &Project, contexts: &[Rc<Context>], is_wanted: impl Fn(&str
         }
     }
     all.retain(|finding| !finding.pairs.iter().all(|(spot, _)| spot.is_generated()));
+    if contexts.len() > 1 && !all.is_empty() {
+        let files: Vec<FxHashSet<&str>> =
+            contexts.iter().map(|context| context.entries.iter().map(|entry| &*entry.real).collect()).collect();
+        let is_needed =
+            |own: &str, other: &str| files.iter().any(|loaded| loaded.contains(own) && !loaded.contains(other));
+        for finding in &mut all {
+            let (own, other) = (finding.path(), &finding.twin().path);
+            finding.is_nested &= !(is_needed(own, other) && is_needed(other, own));
+        }
+    }
     let place = |finding: &Finding| (finding.path().clone(), finding.verdict == Verdict::Contradiction);
     all.sort_by_key(|finding| {
         (place(finding), finding.range.start, std::cmp::Reverse(finding.range.end), finding.load)

@@ -138,6 +138,10 @@ fn finds_a_rule_inside_a_paragraph_and_a_repeated_code_block() {
 #[test]
 fn a_likeness_that_may_be_deliberate_is_an_info() {
     assert_eq!(severities(&beside("Use pnpm, not npm.", "Always use pnpm instead of npm.")), [Severity::Warning; 2]);
+    let mirrors = format!(
+        "//- CLAUDE.md\n{RULE}\n//- AGENTS.md\nA shop.\n{RULE}\n//- .github/copilot-instructions.md\nBe brief.\n"
+    );
+    assert_eq!(severities(&mirrors), [Severity::Info; 2]);
     let recap =
         "//- CLAUDE.md\n## Git\nRun the tests before you commit.\n## Summary\nBefore committing, always run tests.\n";
     assert_eq!(severities(recap), [Severity::Info; 2]);
