@@ -78,20 +78,23 @@ fn why_situational(file: &Judged, all_commands: usize) -> Option<&'static str> {
     };
     let title = if source.is_title(1) { source.heading_text(1) } else { "" };
     let (title, name) = (Heading::read(title), Heading::read(path::stem(&source.real)));
-    let is_general = |heading: &Heading| heading.is_essential || heading.is_everyday && heading.own_words == 0;
-    let names_topic = |heading: &Heading| heading.topic.is_some() && !heading.is_everyday;
+    let is_general = |heading: &Heading| {
+        heading.is_essential || heading.is_everyday && heading.own_words == 0 && heading.topic.is_none()
+    };
+    let names_topic = |heading: &Heading| heading.topic.is_some() && !(heading.is_everyday && heading.is_compound);
     if file.whole.routine_commands > 0 && file.whole.routine_commands == all_commands && !names_topic(&name) {
         None
     } else if is_for_people(source) {
         (tokens >= LARGE_TOKENS / 2).then_some("It is a whole document or data file, of which a session needs little.")
     } else if is_general(&title) || is_general(&name) {
         None
-    } else if (names_topic(&title) || names_topic(&name)) && share(Outcome::Needed) < 0.5 {
+    } else if names_topic(&name) || names_topic(&title) && share(Outcome::Needed) < 0.5 {
         Some("It is about a topic that most sessions don't need.")
     } else if share(Outcome::Moves) >= 0.7 {
         Some("Nearly all of it is situational.")
     } else {
-        let is_mostly_other = tokens >= HUGE_TOKENS || tokens >= LARGE_TOKENS && share(Outcome::Needed) < 0.4;
+        let is_large = tokens >= LARGE_TOKENS || tokens >= LARGE_TOKENS / 2 && file.whole.is_about_one_part();
+        let is_mostly_other = tokens >= HUGE_TOKENS || is_large && share(Outcome::Needed) < 0.5;
         let is_own_subject = name.own_words > 0 && file.whole.routine_commands < 2;
         (is_own_subject && is_mostly_other).then_some("It is a long document on one subject.")
     }

@@ -145,7 +145,7 @@ impl Judge<'_> {
         };
         let own = section..section + 1;
         let opening = self.shapes.sum(own.clone());
-        let is_long_opening = whole.len() > 1 && opening.tokens >= SUBJECT_BAR && is_about_one_part(&opening);
+        let is_long_opening = whole.len() > 1 && opening.tokens >= SUBJECT_BAR && opening.is_about_one_part();
         rulings.push(match inner {
             Setting::Situational(covers) if is_long_opening && self.obstacle(&own, &heading, setting).is_none() => {
                 self.ruling(own, Outcome::Moves, self.moving_reason(section, covers))
@@ -182,7 +182,7 @@ impl Judge<'_> {
         let is_cold = self.audited(section, Status::Cold).is_some();
         let is_directive = shape.directing * 2 > shape.bytes;
         let is_doubtful = heading.is_everyday || is_directive || matches!(setting, Setting::Everyday | Setting::Manner);
-        let is_subject = heading.own_words > 0 && is_about_one_part(&shape);
+        let is_subject = heading.own_words > 0 && shape.is_about_one_part();
         let (covers, bar) = match (heading.topic, setting) {
             (Some(topic), _) if topic.need >= Need::Reference && !self.is_heavy && !is_cold => return None,
             (Some(topic), Setting::Situational(_)) if !heading.is_everyday => (topic.label, 0),
@@ -196,7 +196,7 @@ impl Judge<'_> {
             (None, _) if heading.is_manner || heading.is_everyday && (heading.own_words == 0 || whole.len() > 1) => {
                 return None;
             }
-            (None, Setting::Situational(covers)) if !heading.is_everyday && is_about_one_part(&shape) => (covers, 0),
+            (None, Setting::Situational(covers)) if !heading.is_everyday && shape.is_about_one_part() => (covers, 0),
             (None, _) if is_cold && !heading.is_everyday && setting == Setting::Plain => {
                 ("a subject that never came up", RARE_BAR)
             }
@@ -272,11 +272,6 @@ impl Judge<'_> {
             reason,
         }
     }
-}
-
-/// Dense with code and names, and with no word about all work.
-fn is_about_one_part(shape: &Shape) -> bool {
-    shape.technical * 2 >= shape.bytes && shape.universal * 800 <= shape.tokens
 }
 
 fn keeping_reason(heading: &Heading, setting: Setting) -> (Outcome, String) {

@@ -68,17 +68,8 @@ impl Plan {
 
 /// The project with one agent chosen, the plan's or else the first, and that agent's Context.
 fn focused(project: &Project, plan: Option<&Plan>) -> Result<(Project, Rc<Context>), Refusal> {
-    let agent = match plan {
-        Some(plan) => {
-            agents::by_id(&plan.agent).ok_or_else(|| format!("Unknown agent \"{}\".", printable(&plan.agent)))
-        }
-        None => project
-            .agents()
-            .first()
-            .copied()
-            .ok_or_else(|| "No agent is in use here. Name one with --agent.".to_owned()),
-    };
-    let agent = agent.map_err(Refusal)?;
+    let id = plan.map_or_else(|| project.agents().first().unwrap_or(&agents::AGENTS[0]).id, |plan| plan.agent.as_str());
+    let agent = agents::by_id(id).ok_or_else(|| Refusal(format!("Unknown agent \"{}\".", printable(id))))?;
     let choices =
         Choices { agents: vec![agent], tokenizer: plan.map(|plan| plan.tokenizer).or(project.choices.tokenizer) };
     let project = Project::new(project.files.clone(), project.environment.clone(), &project.folder, choices);

@@ -2,7 +2,7 @@
 
 use super::judge::{Judged, Outcome, Ruling};
 use super::{Method, Step, Verdict};
-use crate::actions::diet::destination::{self, Names};
+use crate::actions::diet::destination::Names;
 use crate::actions::diet::topic::Need;
 use crate::actions::diet::{Cut, Source, examples, index, label, residue, restated, scoped_rule, skill};
 use crate::change::Refusal;
@@ -129,8 +129,8 @@ impl<'a> Destinations<'a> {
         let (mut first, source) = (group[0].0.clone(), group[0].0.source);
         let is_tree = first.method == Method::Document && group[0].1.outcome != Outcome::Moves;
         if is_tree {
-            let folder = destination::document_folder(source);
-            first.destination = Some(self.names.free(source.project, &folder, &["layout".to_owned()], ".md"));
+            first.destination =
+                Some(self.names.free(source.project, source.document_folder(), &["layout".to_owned()], ".md"));
             first.condition = Some(source.phrases.condition(source.phrase("layout")));
         } else if first.method == Method::Examples {
             first.destination = self.examples.get(&*source.real).cloned();

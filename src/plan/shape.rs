@@ -76,6 +76,11 @@ impl Shapes {
 }
 
 impl Shape {
+    /// Dense with code and names, and with hardly a word about all work.
+    pub fn is_about_one_part(&self) -> bool {
+        self.technical * 2 >= self.bytes && self.universal * 800 <= self.tokens
+    }
+
     fn add(&mut self, source: &Source, statement: &Statement) {
         let document = &source.document;
         let text = &document[statement.range.clone()];
@@ -86,7 +91,7 @@ impl Shape {
             StatementKind::Code => {
                 let language = text.lines().next().unwrap_or_default().strip_prefix("```").unwrap_or_default();
                 if SHELLS.contains(&language.trim()) {
-                    self.routine_commands += text.lines().filter(|line| is_routine(line)).count();
+                    self.routine_commands += text.lines().filter(|line| vocabulary::is_routine_command(line)).count();
                 }
                 true
             }
@@ -101,7 +106,8 @@ impl Shape {
                 !spans.is_empty() || !mentions.is_empty() || names_identifier(text)
             }
         };
-        self.routine_commands += spans.iter().filter(|span| is_routine(&document[(*span).clone()])).count();
+        self.routine_commands +=
+            spans.iter().filter(|span| vocabulary::is_routine_command(&document[(*span).clone()])).count();
         self.bytes += text.len();
         self.technical += if is_technical { text.len() } else { 0 };
         if text.len() <= SHORT_BYTES && mentions.iter().any(|mention| mention.names_document()) {
@@ -111,16 +117,6 @@ impl Shape {
             self.signposts += 1;
         }
     }
-}
-
-fn is_routine(line: &str) -> bool {
-    let command = line.trim_matches(['`', ' ', '$']).split('#').next().unwrap_or_default();
-    let found = vocabulary::in_sentence(&command[..command.floor_char_boundary(60)]);
-    command.contains(' ')
-        && match found.opening {
-            Some("runner") => found.has("routine") || found.has("routine-tool"),
-            opening => opening == Some("routine-tool"),
-        }
 }
 
 /// `snake_case` or `camelCase` outside a code span.

@@ -145,7 +145,7 @@ fn a_scoped_rule_and_a_skill_need_every_reader_to_support_them() {
     );
     assert_eq!(
         apply("demote-to-skill", "//- CLAUDE.md\nHi\n\n## $0Releasing\n\nSTEPS\n\nNever publish without approval.\n"),
-        "//- CLAUDE.md\nHi\n\n## Releasing\n\nNever publish without approval.\n\nSee `.claude/skills/releasing/SKILL.md`.\n\
+        "//- CLAUDE.md\nHi\n\n## Releasing\n\nNever publish without approval.\n\nRead `.claude/skills/releasing/SKILL.md` when preparing a release.\n\
          //- .claude/skills/releasing/SKILL.md\n---\nname: releasing\ndescription: \"Use it when preparing a release.\"\n---\n\n\
          # Releasing\n\nSTEPS\n\nNever publish without approval.\n"
     );

@@ -71,7 +71,7 @@ fn everyday_headings_stay() {
 fn the_body_can_overrule_the_heading() {
     let orders: String = (0..20).map(|n| format!("- Prefer `hook{n}` over `store{n}` in views.\n")).collect();
     assert!(!moves("State", &orders));
-    assert!(!moves("Installation", &format!("```sh\nnpm test\nnpm run lint\n```\n\n{}", steps("job", 14))));
+    assert!(!moves("Installation", &format!("```sh\nmake test\nnpm run check\n```\n\n{}", steps("job", 14))));
     assert!(!moves("Reconciler", &format!("It runs on every change.\n\n{}", steps("job", 14))));
     assert!(!moves("Storytelling", &"The team likes short and plain tales about its work. ".repeat(30)));
 }

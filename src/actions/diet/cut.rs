@@ -1,6 +1,6 @@
 //! One stretch of lines and what becomes of it. Quick fixes and plan steps are both made of these.
 
-use super::destination::{self, Names};
+use super::destination::Names;
 use super::{Source, comment, demote, examples, index, label, restated, scoped_rule, skill};
 use crate::change::{Change, Refusal};
 use crate::path;
@@ -65,7 +65,7 @@ impl<'a> Cut<'a> {
         if self.lines.is_empty() {
             return Err(self.refusal("holds nothing to move"));
         }
-        let documents = || Ok(destination::document_folder(source));
+        let documents = || Ok(source.document_folder().to_owned());
         let name = || label::file_names(source, sections);
         let (folder, name, ending): (Result<String, Refusal>, Vec<String>, &str) = match self.method {
             Method::Document => (documents(), name(), ".md"),

@@ -9,14 +9,14 @@
 //! ```text
 //! ## Releasing
 //!
-//! 2. Never publish without approval.
-//!
 //! Read `agent-docs/releasing.md` when preparing a release.
+//!
+//! 2. Never publish without approval.
 //! ```
 
 use super::destination::PERSONAL_FOLDER;
 use super::residue::{self, Signpost};
-use super::{Cut, Source, moved};
+use super::{Cut, Method, Source, moved};
 use crate::change::{Change, Refusal};
 use crate::document::StatementKind;
 use crate::files::Unavailable;
@@ -51,8 +51,10 @@ pub(super) fn leave(cuts: &[Cut], needs_pointer: bool, change: &mut Change) -> R
 
 pub(super) fn signpost(cut: &Cut, needs_pointer: bool) -> Signpost {
     let path = cut.source.pointer_to(cut.destination.as_deref().unwrap_or_default());
-    let pointer = needs_pointer.then(|| cut.source.phrases.pointer.fill(&path, &cut.when()));
-    Signpost { pointer, see: cut.source.phrase("see").replace("{path}", &path) }
+    let pointer = cut.source.phrases.pointer.fill(&path, &cut.when());
+    let see =
+        if cut.method == Method::Skill { pointer.clone() } else { cut.source.phrase("see").replace("{path}", &path) };
+    Signpost { pointer: needs_pointer.then_some(pointer), see }
 }
 
 pub(super) fn check_for_shim(cut: &Cut) -> Result<(), Refusal> {

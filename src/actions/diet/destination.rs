@@ -48,7 +48,7 @@ impl Names {
 }
 
 /// Where the project's pointers already lead, else a folder of our own.
-pub fn document_folder(source: &Source) -> String {
+pub(super) fn document_folder(source: &Source) -> String {
     let project = source.project;
     let [usual, other] = DEFAULT_FOLDERS.map(|name| path::join(&source.base, name));
     if source.entry().scope == Scope::User || !path::is_within(&source.base, &project.root) {

@@ -40,8 +40,11 @@ pub fn file_names(source: &Source, sections: &[usize]) -> Vec<String> {
 pub fn condition(source: &Source, sections: &[usize]) -> String {
     let is_plain = |section: &usize| {
         let heading = source.heading(*section);
-        heading.topic.is_some_and(|topic| ["examples", "references"].contains(&topic.name))
-            || heading.own_words == 0 && !heading.is_compound && telling_children(source, *section).is_empty()
+        heading.topic.is_some_and(|topic| topic.name == "examples")
+            || heading.own_words == 0
+                && !heading.is_compound
+                && !heading.has_second_topic
+                && telling_children(source, *section).is_empty()
     };
     let topic = shared_topic(source, sections).filter(|_| sections.iter().all(is_plain));
     match topic.map(|topic| source.phrase(topic.name)).filter(|condition| !condition.is_empty()) {

@@ -78,7 +78,12 @@ pub(super) fn of(source: &Source, members: &[Range<usize>], signpost: &Signpost,
             blocks.push(wording::spliced(&source.document, section.range.start..section.body_start, joined));
         }
     }
-    blocks.extend(needs_signpost.then(|| signpost.pointer.as_ref().unwrap_or(&signpost.see).clone()));
+    if needs_signpost {
+        // A step that stays keeps its number, which makes sense only after the pointer to the others.
+        let is_step = |block: &&String| block.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ");
+        let place = blocks.len() - usize::from(blocks.last().filter(is_step).is_some());
+        blocks.insert(place, signpost.pointer.as_ref().unwrap_or(&signpost.see).clone());
+    }
     for Remains { first, rest } in remains {
         let see = (!first.is_empty()).then(|| signpost.see.clone());
         blocks.extend(first.into_iter().chain(see).chain(rest));

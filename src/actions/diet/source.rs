@@ -30,6 +30,7 @@ pub struct Source<'a> {
     pub phrases: &'static Phrases,
     held: OnceCell<Held>,
     citations: OnceCell<Citations>,
+    document_folder: OnceCell<String>,
 }
 
 impl<'a> Source<'a> {
@@ -57,8 +58,8 @@ impl<'a> Source<'a> {
         let Entry { real, document, .. } = context.entries[index].clone();
         let base = base_folder(project, &context.entries[context.import_chain(index).last()?]);
         let phrases = Phrases::for_document(&document, &document);
-        let (held, citations) = Default::default();
-        Some(Self { project, context, index, real, document, readers, base, phrases, held, citations })
+        let (held, citations, document_folder) = Default::default();
+        Some(Self { project, context, index, real, document, readers, base, phrases, held, citations, document_folder })
     }
 
     pub fn entry(&self) -> &Entry {
@@ -82,6 +83,11 @@ impl<'a> Source<'a> {
         self.held.get_or_init(|| Held::of(self))
     }
 
+    /// Where documents made of its text go.
+    pub fn document_folder(&self) -> &str {
+        self.document_folder.get_or_init(|| super::destination::document_folder(self))
+    }
+
     pub(super) fn citations(&self) -> &Citations {
         self.citations.get_or_init(|| Citations::of(self))
     }
@@ -97,9 +103,9 @@ impl<'a> Source<'a> {
     /// Whether a heading names the whole file rather than a part.
     pub fn is_title(&self, section: usize) -> bool {
         let sections = self.document.sections();
-        let next_top = || sections[2..].iter().find(|other| other.parent.is_none());
-        let is_over_lower_levels = || sections[1].level == 1 && sections.get(2).is_some_and(|next| next.level > 1);
-        section == 1 && sections.len() > 2 && (next_top().is_none() || is_over_lower_levels())
+        let is_title =
+            || sections[1].end == self.document.text().len() || sections[1].level == 1 && sections[2].level > 1;
+        section == 1 && sections.len() > 2 && is_title()
     }
 
     /// The parent of a section, unless that is the title.

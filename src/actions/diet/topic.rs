@@ -66,6 +66,8 @@ pub struct Heading {
     /// It is itself an order, as "Keep both ports in sync" is.
     pub is_order: bool,
     pub is_about_safety: bool,
+    /// It narrows its topic by another, as "Database migrations" does.
+    pub has_second_topic: bool,
     /// It lists several things, as "Setup & Build" does.
     pub is_compound: bool,
     /// How many of its words are in no list, and so name something of this project's own.
@@ -110,6 +112,7 @@ impl Heading {
             is_manner: found.has("manner") && !is_outnumbered,
             is_order: sentence.opening == Some("order"),
             is_about_safety: sentence.has("hazard"),
+            has_second_topic: TOPICS.iter().filter(is_named).count() > 1,
             is_compound,
             own_words: found.unlisted + names.len() + outside_code.len() - 1,
         }

@@ -86,25 +86,26 @@ pub fn phrase(list: &str, language: Language) -> &'static str {
     file.and_then(|file| PHRASES[file].get(list).copied()).unwrap_or_default()
 }
 
-/// The lists that are looked for in sentences and commands, rather than in headings.
+/// The lists that are looked for in sentences, rather than in headings.
 pub fn in_sentence(text: &str) -> Found {
     static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
-        let lists = [
-            "obligation",
-            "universal",
-            "gate",
-            "limit",
-            "hazard",
-            "order",
-            "directive",
-            "runner",
-            "routine",
-            "routine-tool",
-            "for-people",
-        ];
+        let lists = ["obligation", "universal", "gate", "limit", "hazard", "order", "directive", "for-people"];
         Vocabulary::of(|list| lists.contains(&list))
     });
     WORDS.find(text)
+}
+
+/// Whether a line of shell builds, tests, lints or formats.
+pub fn is_routine_command(line: &str) -> bool {
+    static WORDS: LazyLock<Vocabulary> =
+        LazyLock::new(|| Vocabulary::of(|list| list == "runner" || list.starts_with("routine")));
+    let command = line.trim_matches(['`', ' ', '$']).split('#').next().unwrap_or_default();
+    let found = WORDS.find(&command[..command.floor_char_boundary(60)]);
+    command.contains(' ')
+        && match found.opening {
+            Some("runner") => found.has("routine") || found.has("routine-tool"),
+            opening => opening == Some("routine-tool"),
+        }
 }
 
 /// Latin words as `<stem>`, other letters as they are, and nothing else. Numbers say nothing of a topic.
