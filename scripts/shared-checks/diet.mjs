@@ -53,7 +53,7 @@ for (const repo of Object.keys(JSON.parse(read('claude-loaded.json')))) {
   const own = irreversible.filter((rule) => rule.repo === repo && before.includes(letters(rule.text)));
   rules += own.length;
   lost.push(...own.filter((rule) => !after.includes(letters(rule.text))));
-  if (plan.steps.length > 0) cli('undo', folder, '--yes');
+  cli('undo', folder, '--yes');
 
   cuts.push(1 - plan.after / plan.before);
   const more = second.before - second.after;

@@ -150,12 +150,14 @@ impl Core {
         (!verified.change.files.is_empty()).then(|| pending(&project, &verified, "skill", color)).transpose()
     }
 
+    /// `undefined` when there is nothing to undo.
     #[wasm_bindgen(js_name = prepareUndo)]
-    pub fn prepare_undo(&self, allowance: Ts<Allowance>, color: bool) -> Result<Ts<PendingChange>, JsError> {
+    pub fn prepare_undo(&self, allowance: Ts<Allowance>, color: bool) -> Result<Option<Ts<PendingChange>>, JsError> {
         let project = self.workspace.project();
         let undo = history::undo(&project, &allowance.to_rust()?.consent(&project)).map_err(refused)?;
-        let preview = review::writes_diff(&project, &undo.restored, color);
-        Ok(PendingChange { preview, transaction: undo.transaction, predicted: Prediction::default() }.into_ts()?)
+        let Some(history::Undo { restored, transaction }) = undo else { return Ok(None) };
+        let preview = review::writes_diff(&project, &restored, color);
+        Ok(Some(PendingChange { preview, transaction, predicted: Prediction::default() }.into_ts()?))
     }
 
     /// Whether the last change was cut off before it finished.

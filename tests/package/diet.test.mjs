@@ -88,7 +88,7 @@ test('a plan edits nothing, saves what it promised, and undoes to the same bytes
 
   succeed('undo project --yes');
   assert.deepEqual(snapshot(), original);
-  refuse('undo project --yes', /Nothing to undo/);
+  assert.match(succeed('undo project --yes'), /Nothing to undo/);
 });
 
 test('changes are undone in turn, and never over a later edit', (t) => {

@@ -73,13 +73,13 @@ fn build(project: &Project, place: &Place, method: Method, arguments: &Arguments
     change(&[cut])
 }
 
-/// A selection of a line or more, else the section whose heading has the cursor, else an example or note that has it.
+/// A selection of most of a line or more, else the section whose heading has the cursor, else an example or note that has it.
 fn cut_at<'a>(source: &'a Source<'a>, place: &Place, method: Method) -> Option<Cut<'a>> {
     let (document, at) = (&source.document, &place.range);
     let section = document.section_at(at.start);
     let is_on_heading = section > 0 && at.end <= document.sections()[section].body_start;
     let is_selection =
-        !is_on_heading && at.len() >= document[document.whole_lines(at.clone())].trim().len().max(1) / 2 + 1;
+        !is_on_heading && at.len() * 2 > document[document.whole_lines(at.clone())].trim().len();
     let range = match method {
         _ if is_selection => at.clone(),
         Method::Comment => {

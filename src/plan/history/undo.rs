@@ -25,11 +25,11 @@ fn unrecorded_backup(project: &Project, records: &[Record]) -> Option<u32> {
 }
 
 /// Takes back the last change, finished or not. The record goes first and the manifest after the files, so an undo
-/// that is itself cut off looks like an interrupted change, and can be run again.
-pub fn undo(project: &Project, consent: &Consent) -> Result<Undo, Refusal> {
+/// that is itself cut off looks like an interrupted change, and can be run again. `None` when there is none.
+pub fn undo(project: &Project, consent: &Consent) -> Result<Option<Undo>, Refusal> {
     let mut records = records(project)?;
     let id = unrecorded_backup(project, &records).or_else(|| records.pop().map(|record| record.id));
-    let id = id.ok_or_else(|| Refusal(format!("Nothing to undo in {}.", printable(&project.root))))?;
+    let Some(id) = id else { return Ok(None) };
     let backup = Backup::read(project, id)?
         .ok_or_else(|| Refusal(format!("The backup .context-diet/{} is gone.", manifest_name(id))))?;
 
@@ -53,7 +53,7 @@ pub fn undo(project: &Project, consent: &Consent) -> Result<Undo, Refusal> {
     let batch = std::iter::once(store_records(project, records)?).chain(restored.iter().cloned()).chain(cleanup);
     let transaction = Transaction { emptied, ..Transaction::new(project, vec![batch.collect()]) };
     restored.retain(|write| write.before != write.after);
-    Ok(Undo { restored, transaction })
+    Ok(Some(Undo { restored, transaction }))
 }
 
 fn restore(project: &Project, file: &SavedFile, copy: Option<String>, consent: &Consent) -> Result<Write, Refusal> {

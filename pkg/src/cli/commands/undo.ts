@@ -1,6 +1,6 @@
 import { allowance, allowanceFlags, carryOut } from '../approval.js';
 import { openFolder, parse } from '../command.js';
-import { terminal } from '../output.js';
+import { print, terminal } from '../output.js';
 
 export const help = `Usage: context-diet undo [DIR] [OPTIONS]
 
@@ -15,6 +15,7 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, { ...allowanceFlags, yes: { type: 'boolean', short: 'y' } });
   const session = openFolder(positionals[0]);
   const change = session.askNow((core) => core.prepareUndo(allowance(values), terminal().color));
-  await carryOut(session, change, { yes: values.yes, done: 'Restored.' });
+  if (change) await carryOut(session, change, { yes: values.yes, done: 'Restored.' });
+  else print('Nothing to undo in this project.');
   return 0;
 }
