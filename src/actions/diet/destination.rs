@@ -94,8 +94,10 @@ fn is_suitable(source: &Source, folder: &str) -> bool {
     let mut own_folders = path::ancestors(folder).take_while(|above| above.len() > source.base.len());
     // Deeper down, or among an agent's skills and rules, a folder is some other thing's own.
     let is_near = below.split('/').count() <= 2 && (!below.contains('/') || below.starts_with(['.', 'd']));
-    let is_an_agents = below.split('/').any(|part| ["rules", "skills", "commands", "agents"].iter().any(|own| part.ends_with(own)));
-    let is_taken = own_folders.any(|above| holds(above, SITE_FILES) || INSTRUCTION_FILES.iter().any(|file| holds(above, file)));
+    let is_an_agents =
+        below.split('/').any(|part| ["rules", "skills", "commands", "agents"].iter().any(|own| part.ends_with(own)));
+    let is_taken =
+        own_folders.any(|above| holds(above, SITE_FILES) || INSTRUCTION_FILES.iter().any(|file| holds(above, file)));
     let is_published = below.starts_with("doc") && holds(&source.base, ROOT_SITE_FILES) || has_pages();
     let is_shared = project.is_committed(&path::join(folder, "topic.md")) && !project.files.is_file(folder);
     is_near && is_shared && !(is_an_agents || is_taken || is_published)

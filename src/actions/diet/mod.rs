@@ -78,8 +78,7 @@ fn cut_at<'a>(source: &'a Source<'a>, place: &Place, method: Method) -> Option<C
     let (document, at) = (&source.document, &place.range);
     let section = document.section_at(at.start);
     let is_on_heading = section > 0 && at.end <= document.sections()[section].body_start;
-    let is_selection =
-        !is_on_heading && at.len() * 2 > document[document.whole_lines(at.clone())].trim().len();
+    let is_selection = !is_on_heading && at.len() * 2 > document[document.whole_lines(at.clone())].trim().len();
     let range = match method {
         _ if is_selection => at.clone(),
         Method::Comment => {

@@ -41,7 +41,8 @@ export async function run(args: string[]): Promise<number> {
   const [allowed, { color }] = [allowance(values), terminal()];
   print(`In ${JSON.stringify(plan.project)}:`);
 
-  const undo = !values['dry-run'] && session.askNow((core) => core.wasInterrupted() && core.prepareUndo(allowed, color));
+  const undo =
+    !values['dry-run'] && session.askNow((core) => core.wasInterrupted() && core.prepareUndo(allowed, color));
   if (undo) {
     print(`An earlier change was interrupted. It is taken back first.\n${undo.preview}`);
     if (!values.yes && !(await confirm('Take it back?'))) return 0;
