@@ -93,6 +93,12 @@ fn a_missing_personal_import_is_only_a_suggestion() {
 }
 
 #[test]
+fn a_wrong_path_to_a_file_that_loads_anyway_is_only_a_suggestion() {
+    let fixture = "//- CLAUDE.md\n@docs/a.md\n@docs/b.md\n//- docs/a.md\nSee @docs/b.md\n//- docs/b.md\nB\n";
+    check("broken-import", fixture, &["docs/a.md:1 Info: …Did you mean @b.md?"]);
+}
+
+#[test]
 fn a_user_file_never_fails_the_check() {
     check(
         "broken-import",

@@ -1,7 +1,7 @@
 use crate::actions::wording;
 use crate::checks::stale::{expected, suggestion};
 use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
-use crate::context::{Context, Entry, Failure, Import, Outcome};
+use crate::context::{Context, Entry, Failure, Import, Load, Outcome};
 use crate::document::is_document;
 use crate::files::Unavailable;
 use crate::project::Project;
@@ -20,7 +20,8 @@ pub static CHECK: Check = Check {
 is outside the starting folder.
 
 An `@word` that is no path, such as `@types/node`, is left alone unless an agent in use replaces it with an error, as \
-Gemini CLI does. So is a missing file that git ignores. An import that works for another agent in use is a warning.
+Gemini CLI does. So is a missing file that git ignores. An import that works for another agent in use is a warning, \
+and a wrong path to a file that is loaded anyway is a suggestion.
 
 Fix: *Repair the import* adds the missing spaces or corrects the path. *Put it in a code span* shields a word.",
     run,
@@ -56,7 +57,7 @@ fn judge(
     let severity = match failure {
         _ if !holder.is_certain => return None,
         Failure::Missing | Failure::Mangled if is_meant(project, holder, import) => {
-            return missing(project, holder, import, &written);
+            return missing(project, context, holder, import, &written);
         }
         Failure::Mangled => {
             let message =
@@ -84,17 +85,27 @@ fn judge(
     Some((severity, format!("{written} loads nothing: {cause}.{advice}")))
 }
 
-fn missing(project: &Project, holder: &Entry, import: &Import, written: &str) -> Option<(Severity, String)> {
+fn missing(
+    project: &Project,
+    context: &Context,
+    holder: &Entry,
+    import: &Import,
+    written: &str,
+) -> Option<(Severity, String)> {
     let meant = suggestion::for_import(project, holder, import);
     if meant.is_none() && expected::is_absent_by_design(project, &import.target) {
         return None;
     }
+    let is_resident = |entry: usize| context.entries[entry].load == Load::Always;
+    let loads_anyway =
+        meant.as_ref().is_some_and(|meant| context.entries_for(&project.files.real(meant)).any(is_resident));
     let advice = meant.map_or_else(String::new, |meant| {
         format!(" Did you mean @{}?", wording::import_path(project, &holder.real, &meant))
     });
     // A shared file may import one that only some people have.
     let is_personal = !path::is_within(&import.target, &project.root) && path::is_within(&holder.real, &project.root);
-    let severity = if is_personal && written.starts_with("@~") { Severity::Info } else { Severity::Error };
+    let severity =
+        if loads_anyway || is_personal && written.starts_with("@~") { Severity::Info } else { Severity::Error };
     let target = crate::text::excerpt(&project.display(&import.target), 200);
     Some((severity, format!("{written} loads nothing: {target} does not exist.{advice}")))
 }
