@@ -9,6 +9,7 @@ fn an_eager_import_says_what_it_and_a_pointer_cost() {
     check("eager-import", &with("Ports: @docs/ports.md", 80), &[message]);
     check("eager-import", &with("Ports: @docs/ports.md", 15), &["CLAUDE.md:4 Info"]);
     check("eager-import", &with("Ports: @docs/ports.md", 1), &[]);
+    check("eager-import", &with("Ports: @docs/ports.md", 80).replace("docs/", ".claude/rules/"), &[]);
     check("eager-import", &with("Read @docs/ports.md before every task.", 80), &[]);
     check("eager-import", &format!("//- CLAUDE.md\n@./AGENTS.md\n//- AGENTS.md\n{}", filler(80)), &[]);
 }

@@ -22,7 +22,7 @@ fn prose_taken_for_front_matter() {
 #[test]
 fn rules_that_only_look_scoped() {
     let rule = |header: &str| format!("//- .claude/rules/a.md\n---\n{header}\n---\nUse zod.\n//- src/a.ts\n");
-    check("unscoped-rule", &rule("globs: src/**"), &[".claude/rules/a.md:2 Warning: This rule costs …\"globs\""]);
+    check("unscoped-rule", &rule("globs: src/**"), &[".claude/rules/a.md:2 Warning: …\"globs\"…It costs"]);
     check("unscoped-rule", &rule("paths:\n  - **/*.ts"), &[".claude/rules/a.md:… Warning"]);
     check("unscoped-rule", &rule("paths:\n  - \"**/*.ts\""), &[]);
 }

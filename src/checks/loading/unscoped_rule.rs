@@ -27,9 +27,13 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             }
             let cost = entries.get(&real).map_or_else(String::new, |entry| {
                 let tokens = cost::wrapped_tokens(scan.project, context, entry);
-                format!("This rule costs {} in every session. ", cost::figure(scan.project, context, tokens))
+                format!(" It costs {}.", cost::figure(scan.project, context, tokens))
             });
-            found.push(CHECK.diagnostic(&real, line_of(scan.project, &real, problem.line), cost + &problem.message));
+            found.push(CHECK.diagnostic(
+                &real,
+                line_of(scan.project, &real, problem.line),
+                problem.message.clone() + &cost,
+            ));
         }
     }
 }

@@ -11,7 +11,7 @@ const REACH: usize = 240;
 const EXAMPLE: &str = "e.g|eg|ex|for example|an example|example:|examples:|for instance|such as|like|sample|hypothetical|\
     suppose|imagine|say|etc|例如|例：|例:|示例|範例|范例|比如|譬如|如：|如 |(如|（如|例えば|たとえば|など|のような|例）|例)";
 const DOUBT: &str = "exist|exists|if present|when present|where present|is present|if available|when available|\
-    if any|if found|if there|if missing|is missing|if absent|not yet|that repo|that repository|another repo|other repo|\
+    if any|if needed|if found|if there|if missing|is missing|if absent|not yet|that repo|that repository|another repo|other repo|\
     separate repo|sibling repo|gitignored|git-ignored|untracked|not committed|not checked in|\
     存在|如有|若有|尚未|あれば|ある場合|なければ|未作成";
 /// It was there, is to come, or is somewhere else.
