@@ -119,10 +119,19 @@ describe('VS Code', () => {
       const saved = sandbox.read('CLAUDE.md');
       assert.doesNotMatch(saved, /Warm the cache/);
       assert.match(saved, /Never delete the live index.*Register the provider/s);
-      assert.match(sandbox.read(/[\w/-]+\.md/.exec(saved)?.[0] ?? 'nothing'), /Warm the cache/);
+      assert.match(sandbox.read(/[\w./-]+\.md/.exec(saved)?.[0] ?? 'nothing'), /Warm the cache/);
     });
     await eventually(async () => assert.equal(await resident(), promised));
     await summary(/^1 step: /).waitFor({ state: 'hidden' });
+  });
+
+  step('takes the diet back with one undo', async () => {
+    await code.moveTo('Keep prices');
+    await code.page.keyboard.press('Control+z');
+    await code.find('.monaco-dialog-box .monaco-button', /^Undo in \d+ Files/).click();
+    await code.line('Warm the cache').waitFor();
+    await code.command('File: Save All');
+    await eventually(() => assert.equal(sandbox.read('CLAUDE.md'), BLOATED));
   });
 
   step('shows what the picked agent sees', async () => {

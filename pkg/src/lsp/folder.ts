@@ -18,6 +18,9 @@ interface OpenFile extends Located {
 /** Past this many, as in a checkout, it is quicker to forget the whole folder than each file. */
 const MANY_CHANGES = 200;
 
+/** The disk tells of a save while the editor is still writing, and before the editor says that it saved. */
+const SAVING_MS = 500;
+
 /** What is left of `path` below `folder`. */
 function below(path: string, folder: string): string | undefined {
   const prefix = folder.endsWith('/') ? folder : `${folder}/`;
@@ -151,9 +154,11 @@ export class Folder {
   /** Tells whether any answer may now be different. */
   async changedOnDisk(path: string, cameOrWent: boolean): Promise<boolean> {
     if (!this.host.dependsOn(path, cameOrWent)) return false;
+    if (this.#byRealPath.has(path)) await new Promise((resolve) => setTimeout(resolve, SAVING_MS));
     const file = this.#byRealPath.get(path);
     const bytes = file && (await this.host.bytesOnDisk(path));
     const text = bytes && new TextDecoder().decode(bytes);
+    if (this.#isDisposed) return false;
     // The editor's own save changes nothing, and with auto-save it follows every few keystrokes.
     if (file?.isFile && text === file.saved) return false;
     if (file && text === undefined) file.isFile = false;

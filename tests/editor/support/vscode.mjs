@@ -13,6 +13,7 @@ const QUIET = {
   'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
+  'editor.occurrencesHighlight': 'off',
   'editor.quickSuggestions': { other: 'off' },
   'editor.stickyScroll.enabled': false,
   'extensions.autoCheckUpdates': false,
