@@ -6,6 +6,8 @@ import { eventually, Sandbox } from './support/sandbox.mjs';
 import { BLOATED, RULE, SHOP } from './support/shop.mjs';
 import { VsCode } from './support/vscode.mjs';
 
+const destinationIn = (text) => /[\w./-]+\.md/.exec(text)?.[0] ?? assert.fail('no pointer');
+
 /** Converts the import with a condition of our own, and waits until the file is saved so. */
 async function convertImport(code, sandbox) {
   await code.choose(await code.quickFix('Release steps', /Convert import to pointer.*\d+ tokens/));
@@ -119,19 +121,19 @@ describe('VS Code', () => {
       const saved = sandbox.read('CLAUDE.md');
       assert.doesNotMatch(saved, /Warm the cache/);
       assert.match(saved, /Never delete the live index.*Register the provider/s);
-      assert.match(sandbox.read(/[\w./-]+\.md/.exec(saved)?.[0] ?? 'nothing'), /Warm the cache/);
+      assert.match(sandbox.read(destinationIn(saved)), /Warm the cache/);
     });
     await eventually(async () => assert.equal(await resident(), promised));
     await summary(/^1 step: /).waitFor({ state: 'hidden' });
   });
 
   step('takes the diet back with one undo', async () => {
+    const destination = destinationIn(sandbox.read('CLAUDE.md'));
     await code.moveTo('Keep prices');
     await code.page.keyboard.press('Control+z');
-    await code.find('.monaco-dialog-box .monaco-button', /^Undo in \d+ Files/).click();
     await code.line('Warm the cache').waitFor();
     await code.command('File: Save All');
-    await eventually(() => assert.equal(sandbox.read('CLAUDE.md'), BLOATED));
+    await eventually(() => assert.deepEqual([sandbox.read('CLAUDE.md'), sandbox.read(destination)], [BLOATED, '']));
   });
 
   step('shows what the picked agent sees', async () => {

@@ -22,11 +22,10 @@ export function workspaceEdit(folder: Folder, { files }: Edits, client: ClientCa
   if (!documentChanges && !resourceOperations) {
     return { changes: Object.fromEntries(files.map(({ path, edits }) => [folder.uriOf(path), edits])) };
   }
-  return {
-    documentChanges: files.flatMap(({ path, isNew, edits }) => {
-      const uri = folder.uriOf(path);
-      const edit = TextDocumentEdit.create({ uri, version: folder.documentAt(path)?.version ?? null }, edits);
-      return isNew ? [CreateFile.create(uri), edit] : [edit];
-    }),
-  };
+  const creations = files.filter((file) => file.isNew).map(({ path }) => CreateFile.create(folder.uriOf(path)));
+  const textEdits = files.map(({ path, edits }) =>
+    TextDocumentEdit.create({ uri: folder.uriOf(path), version: folder.documentAt(path)?.version ?? null }, edits),
+  );
+  // Files are created first: a failure there leaves all text in place, and the edits make one step of undo.
+  return { documentChanges: [...creations, ...textEdits] };
 }
