@@ -137,7 +137,12 @@ fn finds_a_rule_inside_a_paragraph_and_a_repeated_code_block() {
 
 #[test]
 fn a_likeness_that_may_be_deliberate_is_an_info() {
-    assert_eq!(severities(&beside("Use pnpm, not npm.", "Always use pnpm instead of npm.")), [Severity::Warning; 2]);
+    assert_eq!(severities(&beside("Use pnpm, not npm.", "Use **pnpm**, not npm")), [Severity::Warning; 2]);
+    assert_eq!(severities(&beside("Use pnpm, not npm.", "Always use pnpm instead of npm.")), [Severity::Info; 2]);
+    let long = "validate the invoice, the refund, the ledger entry, the tenant, the webhook signature, the session \
+                cursor, the export bundle, the nightly snapshot, the queue payload, the router template, the worker \
+                schema and the client token at the boundary.";
+    assert_eq!(severities(&beside(&format!("Please {long}"), &format!("Always {long}"))), [Severity::Warning; 2]);
     let mirrors = format!(
         "//- CLAUDE.md\n{RULE}\n//- AGENTS.md\nA shop.\n{RULE}\n//- .github/copilot-instructions.md\nBe brief.\n"
     );

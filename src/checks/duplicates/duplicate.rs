@@ -1,6 +1,6 @@
 use super::{findings, place, related};
 use crate::checks::{Check, Diagnostic, Scan, Severity};
-use crate::context::Load;
+use crate::context::{Context, Load};
 use crate::duplicates::judge::Verdict;
 use crate::duplicates::{Extent, Finding};
 use crate::{agents, cost, text};
@@ -25,15 +25,22 @@ words or a step of a procedure, is only an info.",
     run,
 };
 
+/// Choosing between two wordings takes thought, which a smaller saving doesn't repay.
+const LEAST_REWORDED_TOKENS: usize = 50;
+
 fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
     for finding in findings(scan).iter().filter(|finding| finding.verdict.is_duplicate()) {
-        let level = if finding.is_clear_waste() { Severity::Warning } else { Severity::Info };
-        let diagnostic = CHECK.diagnostic(finding.path(), finding.range.clone(), message(scan, finding));
+        let Some(context) = scan.contexts.iter().find(|context| context.agent == finding.agent) else { continue };
+        let tokens = wasted_tokens(scan, context, finding);
+        let is_worth_fixing = finding.verdict == Verdict::Same || tokens >= LEAST_REWORDED_TOKENS;
+        let level = if is_worth_fixing && finding.is_clear_waste() { Severity::Warning } else { Severity::Info };
+        let message = message(scan, finding, &cost::figure(scan.project, context, tokens));
+        let diagnostic = CHECK.diagnostic(finding.path(), finding.range.clone(), message);
         diagnostics.push(Diagnostic { related: related(finding, "The other copy"), ..diagnostic }.at_level(level));
     }
 }
 
-fn message(scan: &Scan, finding: &Finding) -> String {
+fn message(scan: &Scan, finding: &Finding, tokens: &str) -> String {
     let (subject, pronoun) = match finding.extent {
         Extent::Statement => ("Also".to_owned(), "it"),
         Extent::Run => (format!("These {} statements are also", text::grouped(finding.pairs.len())), "them"),
@@ -50,16 +57,13 @@ fn message(scan: &Scan, finding: &Finding) -> String {
         Load::OnPath | Load::OnDemand => " once both are loaded",
     };
     let twin = place(scan.project, finding.twin(), &finding.twin_range);
-    let (agent, tokens) = (agents::name(finding.agent), wasted_tokens(scan, finding));
+    let agent = agents::name(finding.agent);
     format!("{subject} in {twin}{likeness}, so {agent} reads {pronoun} twice{occasion} ({tokens}).")
 }
 
 /// Of each pair the shorter copy counts, since the longer one may say more.
-fn wasted_tokens(scan: &Scan, finding: &Finding) -> String {
-    let Some(context) = scan.contexts.iter().find(|context| context.agent == finding.agent) else {
-        return String::new();
-    };
+fn wasted_tokens(scan: &Scan, context: &Context, finding: &Finding) -> usize {
     let shorter =
         finding.pairs.iter().map(|(a, b)| std::cmp::min_by_key(a.text(), b.text(), |text| (text.len(), *text)));
-    cost::figure(scan.project, context, shorter.map(|text| cost::fragment_tokens(scan.project, context, text)).sum())
+    shorter.map(|text| cost::fragment_tokens(scan.project, context, text)).sum()
 }
