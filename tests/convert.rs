@@ -124,7 +124,7 @@ fn is_not_offered_where_it_would_do_harm_or_nothing() {
         (format!("//- CLAUDE.md\n# Title\n$0@docs/all.md\n//- docs/all.md\n{long}"), "main instructions"),
         (format!("//- CLAUDE.md\nRead $0@a.md before every task.\n//- a.md\n{long}"), "every task"),
         (format!("//- CLAUDE.md\n毎回 `a.md` を読むこと。\n\n$0@a.md\n//- a.md\n{long}"), "every task"),
-        (format!("//- CLAUDE.md\nSee $0@.claude/rules/a.md.\n//- .claude/rules/a.md\n{long}"), "save nothing"),
+        (format!("//- CLAUDE.md\nSee $0@.claude/rules/a.md.\n//- .claude/rules/a.md\n{long}"), "loads even without"),
         ("//- CLAUDE.md\nSee $0@a.md.\n//- a.md\nNever force-push to main.\n".to_owned(), "save nothing"),
         (
             format!(

@@ -25,16 +25,18 @@ const snapshot = (folder) =>
     .map((name) => [name, fs.lstatSync(join(folder, name)).isFile() && fs.readFileSync(join(folder, name), 'base64')]);
 const letters = (text) => text.replace(/\]\([^)]*\)|[^\p{L}]/gu, '');
 
-// Neither set of labels came from the detector.
+// The irreversible lines of five whole files. Like rules.jsonl they are model-labelled, and not by the detector.
+const wholeFiles = JSON.parse(fs.readFileSync(new URL('whole-files.json', import.meta.url), 'utf8'));
 const irreversible = [
   ...read('rules.jsonl')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
     .filter((unit) => unit.irreversible),
-  ...Object.entries(JSON.parse(read('whole-files.json'))).flatMap(([file, texts]) =>
-    texts.map((text) => ({ repo: file.split('/')[0], text })),
-  ),
+  ...Object.entries(wholeFiles).flatMap(([file, lines]) => {
+    const texts = fs.readFileSync(join(repositories, file), 'utf8').split('\n');
+    return lines.map((line) => ({ repo: file.split('/')[0], text: texts[line - 1] }));
+  }),
 ];
 
 const cuts = [];

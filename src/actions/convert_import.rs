@@ -16,6 +16,7 @@ use super::wording::{self, Phrases, Rewording};
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{self, Change, Consent, Refusal};
 use crate::context::{Context, Entry, Import, Load, Reach, Scope};
+use crate::document::yaml;
 use crate::project::Project;
 use crate::references::{self, ImportGraph, ReferenceKind, overlaps};
 use crate::{cost, path, protection};
@@ -141,7 +142,9 @@ impl<'a> Conversion<'a> {
         sites.sort_by_key(|site| (site.holder.load, site.holder.scope == Scope::Local));
         let mut seen = FxHashSet::default();
         dragged.retain(|entry| seen.insert(entry.real.clone()));
-        let target = target.filter(|_| !sites.is_empty()).ok_or_else(|| refuse("loads even without an import"))?;
+        let target = target
+            .filter(|target| !sites.is_empty() && !is_unscoped_rule(project, target))
+            .ok_or_else(|| refuse("loads even without an import"))?;
         Ok(Self { project, target, sites, dragged })
     }
 
@@ -252,6 +255,16 @@ impl Site {
 fn serves_for(earlier: &Entry, later: &Entry) -> bool {
     let same_audience = earlier.scope == later.scope || (earlier.scope, later.scope) == (Scope::Project, Scope::Local);
     earlier.real == later.real || earlier.load == Load::Always && same_audience
+}
+
+/// The agent met the import first, but would find this file by itself.
+fn is_unscoped_rule(project: &Project, entry: &Entry) -> bool {
+    let mut folders = project.agents().into_iter().flat_map(|agent| agent.abilities.scoped_rule_folders);
+    let header = entry.document.front_matter().and_then(|header| header.parse(entry.document.text()).ok());
+    let is_scoped = header.is_some_and(|header| !matches!(header.get("paths"), yaml::Value::Null));
+    !is_scoped
+        && path::extension(&entry.path) == Some("md")
+        && folders.any(|folder| path::is_within(&entry.path, &path::join(&project.folder, folder)))
 }
 
 fn importing_contexts(project: &Project) -> Vec<Rc<Context>> {

@@ -25,7 +25,7 @@ pub(super) fn check(
         let Some(before) = &file.before else { continue };
         for edit in file.edits.iter().filter(|edit| !edit.drops_text) {
             let replacement: String = gist::lines(&edit.text).collect();
-            for line in before[edit.range.clone()].lines() {
+            for line in before[edit.range.clone()].split(['\n', '\r']) {
                 let words = gist::gist(line);
                 let mut holders =
                     change.files.iter().zip(&new_lines).filter(|(_, lines)| lines.contains(&words)).peekable();

@@ -9,6 +9,8 @@ mod payload;
 mod plan;
 mod protection;
 mod report;
+#[cfg(target_arch = "wasm32")]
+mod runtime;
 mod usage;
 
 use crate::workspace::{Options, Workspace};
@@ -49,16 +51,4 @@ impl Core {
 /// A message for the user, thrown as an `Error`.
 fn refused(message: impl std::fmt::Display) -> JsError {
     JsError::new(&message.to_string())
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = console, js_name = error)]
-    fn console_error(message: &str);
-}
-
-/// A panic traps with no word of its cause, so say it first.
-#[wasm_bindgen(start)]
-fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| console_error(&panic.to_string())));
 }

@@ -118,12 +118,18 @@ fn subject(heading: &str, document: &Document) -> Option<String> {
         let unnumbered = part.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
         unnumbered.is_empty() || EMPTY.split('|').any(|empty| unnumbered.eq_ignore_ascii_case(empty))
     };
-    let part =
-        parts.into_iter().map(|part| without_genre(part.trim_end_matches(".md"))).find(|part| !is_empty(part))?;
-    let words: Vec<String> = part.split_whitespace().map(|word| in_running_case(word, part, document)).collect();
+    let mut parts =
+        parts.into_iter().map(|part| without_genre(part.trim_end_matches(".md"))).filter(|part| !is_empty(part));
+    let part = parts.next()?;
+    // In "Design - Principles" the last word is what tells this document from its siblings.
+    let is_word = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let qualifier = parts.next().filter(|word| plain.contains(" - ") && part.is_ascii() && is_word(word));
+    let words: Vec<String> =
+        part.split_whitespace().chain(qualifier).map(|word| in_running_case(word, part, document)).collect();
     let subject = words.join(" ");
     let subject = subject.strip_prefix("working with ").or(subject.strip_prefix("about ")).unwrap_or(&subject);
-    (subject.contains(char::is_alphabetic) && subject.matches('`').count() % 2 == 0).then(|| subject.to_owned())
+    (subject.contains(char::is_alphabetic) && subject.matches('`').count().is_multiple_of(2))
+        .then(|| subject.to_owned())
 }
 
 fn without_numbering(heading: &str) -> &str {
