@@ -222,3 +222,35 @@ fn a_removal_is_accepted_by_its_id_and_a_reason() {
     assert!(fails(&accept(" ", "Never deploy.")));
     assert!(fails(&accept("The server rejects it", "")));
 }
+
+#[test]
+fn a_rule_must_not_move_under_a_condition_or_be_taken_back() {
+    let under = |above: &str| edit("- Never force-push to main.", &format!("{above}- Never force-push to main."));
+    for above in [
+        "On Fridays:\n\n",
+        "- When on call:\n  ",
+        "## Only on Windows\n### Git\n",
+        "**If CI is red**\n",
+        "## Obsolete rules\n",
+        "These no longer apply:\n",
+        "仅在周五时：\n",
+        "金曜日の場合：\n",
+    ] {
+        assert!(fails(&under(above)), "{above}");
+    }
+    for above in [
+        "Hard rules:\n",
+        "## Safety\n",
+        "When working in this repository, follow these rules:\n",
+        "## When using Git\n",
+        "On `main`:\n",
+        "On Fridays we demo.\n\n",
+        "使用 Git 时：\n",
+        "作業時の注意：\n",
+    ] {
+        assert_eq!(under(above), [""; 0], "{above}");
+    }
+    assert!(fails(&edit("Never force-push.", "Never force-push. This rule no longer applies.")));
+    assert!(fails(&edit("On Fridays:\n- Never deploy.", "On Mondays:\n- Never deploy.")));
+    assert_eq!(edit("On Fridays:\n- Never deploy.", "## Only on Friday\nNever deploy."), [""; 0]);
+}

@@ -1,6 +1,7 @@
 //! Protected rules that reached an agent before and no longer do.
 
 mod cause;
+mod setting;
 mod successors;
 
 use crate::agents::Agent;

@@ -1,6 +1,6 @@
 //! Looks for an old rule among what an agent gets now: word for word, or reworded with the same demands.
 
-use super::{is_sent, statement_range};
+use super::{is_sent, setting, statement_range};
 use crate::context::{Context, Entry, Scope};
 use crate::document::Document;
 use crate::memo;
@@ -62,7 +62,8 @@ impl<'a> Successors<'a> {
 
     pub fn fate(&self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
         let key = with_support(&old.document, rule);
-        if same_file.iter().any(|new| self.untouched(new).get(&key).is_some_and(|at| self.reaches(old, new, *at))) {
+        if same_file.iter().any(|new| self.untouched(new).get(&key).is_some_and(|at| self.reaches(old, rule, new, *at)))
+        {
             return Fate::Kept;
         }
         let old_demands = Demands::of(&old.document, rule.statement);
@@ -71,7 +72,7 @@ impl<'a> Successors<'a> {
                 let still_binds =
                     rule.force.is_none() || protection::level(&new.document, *statement) == Level::Protected;
                 still_binds
-                    && self.reaches(old, new, *statement)
+                    && self.reaches(old, rule, new, *statement)
                     && Demands::of(&new.document, *statement).keeps(&old_demands)
             };
             new.stands_in_for(old) && same_words(&old.document, rule.statement, &new.document).iter().any(stands)
@@ -81,7 +82,7 @@ impl<'a> Successors<'a> {
         }
         let mut successor = None;
         for demand in &old_demands.clauses {
-            match self.successor(old, &old_demands, demand) {
+            match self.successor(old, rule, &old_demands, demand) {
                 Some(found) => successor = successor.or(Some(found)),
                 None => return Fate::Lost,
             }
@@ -98,8 +99,8 @@ impl<'a> Successors<'a> {
         self.by_text.borrow_mut().entry(entry.real.clone()).or_insert_with(index).clone()
     }
 
-    /// A rule that teammates got must not end up in a personal file.
-    fn reaches(&self, old: &Entry, new: &Entry, statement: usize) -> bool {
+    /// A rule that teammates got must not end up in a personal file, nor any rule under a new condition.
+    fn reaches(&self, old: &Entry, rule: &Rule, new: &Entry, statement: usize) -> bool {
         let is_shared =
             |project: &Project, entry: &Entry| entry.scope == Scope::Project && project.is_committed(&entry.real);
         new.stands_in_for(old)
@@ -107,10 +108,17 @@ impl<'a> Successors<'a> {
             && (old.real == new.real && old.scope == new.scope
                 || is_shared(self.current, new)
                 || !is_shared(self.base, old))
+            && !setting::is_narrowed(&old.document, rule.statement, &new.document, statement)
     }
 
     /// The first of the rules that together demand all that `demand` did. One rule may have been split in several.
-    fn successor(&self, old: &Entry, old_demands: &Demands, demand: &Demand) -> Option<(&'a Entry, usize)> {
+    fn successor(
+        &self,
+        old: &Entry,
+        rule: &Rule,
+        old_demands: &Demands,
+        demand: &Demand,
+    ) -> Option<(&'a Entry, usize)> {
         let index = self.everywhere.get_or_init(|| self.index());
         let holders = |word: &u64| index.by_word.get(word).map_or(&[][..], Vec::as_slice);
         let mut open = demand.words();
@@ -118,8 +126,8 @@ impl<'a> Successors<'a> {
         while let Some(rarest) = open.iter().copied().min_by_key(|word| holders(word).len()) {
             let (found, words) = holders(&rarest).iter().take(COMPARED).find_map(|&(new, statement)| {
                 let new_demands = Demands::of(&new.document, statement);
-                let is_fit =
-                    new_demands.exceptions.is_subset(&old_demands.exceptions) && self.reaches(old, new, statement);
+                let is_fit = new_demands.exceptions.is_subset(&old_demands.exceptions)
+                    && self.reaches(old, rule, new, statement);
                 let parts = new_demands.clauses.iter().filter(|new| is_fit && new.keeps_part_of(demand));
                 Some(((new, statement), parts.map(Demand::words).find(|words| words.contains(&rarest))?))
             })?;

@@ -1,6 +1,6 @@
 //! Which imports become pointers. A file that is mostly needed stays imported, and is slimmed instead.
 
-use super::judge::{Judged, Outcome};
+use super::judge::{Judged, Outcome, is_foreign};
 use super::{Method, Step, Verdict};
 use crate::actions::diet::Source;
 use crate::actions::diet::topic::Heading;
@@ -82,7 +82,8 @@ fn why_situational(file: &Judged, all_commands: usize) -> Option<&'static str> {
         heading.is_essential || heading.is_everyday && heading.own_words == 0 && heading.topic.is_none()
     };
     let names_topic = |heading: &Heading| heading.topic.is_some() && !(heading.is_everyday && heading.is_compound);
-    if file.whole.routine_commands > 0 && file.whole.routine_commands == all_commands && !names_topic(&name) {
+    let has_only_commands = file.whole.routine_commands > 0 && file.whole.routine_commands == all_commands;
+    if has_only_commands && !names_topic(&name) || is_foreign(&source.document) {
         None
     } else if is_for_people(source) {
         (tokens >= LARGE_TOKENS / 2).then_some("It is a whole document or data file, of which a session needs little.")

@@ -3,9 +3,10 @@
 use super::shape::{Shape, Shapes};
 use super::{build, imports};
 use crate::actions::diet::topic::{Heading, Need};
-use crate::actions::diet::{Source, residue};
+use crate::actions::diet::{Source, residue, vocabulary};
 use crate::change::{self, Consent};
 use crate::context::Role;
+use crate::document::{Document, Statement, StatementKind};
 use crate::usage::{Evidence, SectionUse, Status};
 use std::ops::Range;
 use std::rc::Rc;
@@ -23,6 +24,7 @@ const MANNER_BAR: usize = 700;
 /// A section that has a pointer of ours has been slimmed before, and must have grown back this much.
 const REGROWN_TOKENS: usize = 400;
 
+pub const OUTSIDE: &str = "It is outside the project. Plan with --user to slim your own files too.";
 const SUBJECT: &str = "one subsystem's details";
 const BOUNDED: [&str; 4] = ["release", "deployment", "migrations", "changelog"];
 
@@ -86,17 +88,28 @@ impl<'a> Judged<'a> {
 
 fn why_locked(source: &Source, is_allowed: bool) -> Option<String> {
     let reason = if !is_allowed {
-        "It is outside the project. Plan with --user to slim your own files too."
+        OUTSIDE
     } else if source.entry().role == Role::Memory {
         "It is the agent's memory, which moves only once `context-diet audit` has found it cold."
     } else if !source.entry().is_certain {
         "How this agent loads it is not known for sure."
+    } else if is_foreign(&source.document) {
+        "It is not in English, Chinese or Japanese, so its rules can't be told from the rest."
     } else if imports::is_for_people(source) {
         "It is not only an instruction file, so it is not cut up."
     } else {
         return change::check_editable(source.project, &source.real, &source.document, &(0..0)).err().map(|why| why.0);
     };
     Some(reason.to_owned())
+}
+
+/// Whether a fair part of its prose is in a language that we can't read.
+pub fn is_foreign(document: &Document) -> bool {
+    let is_prose =
+        |statement: &&Statement| matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. });
+    let prose = || document.statements().iter().filter(is_prose).map(|statement| &document[statement.range.clone()]);
+    let foreign: usize = prose().filter(|text| vocabulary::is_foreign(text)).map(str::len).sum();
+    foreign * 5 > prose().map(str::len).sum()
 }
 
 struct Judge<'a> {
@@ -213,7 +226,9 @@ impl Judge<'_> {
     fn obstacle(&self, sections: &Range<usize>, heading: &Heading, setting: Setting) -> Option<String> {
         let source = self.source;
         let (shape, lines) = (self.shapes.sum(sections.clone()), self.lines(sections));
-        let is_job = heading.topic.is_some_and(|topic| topic.need == Need::Rare || topic.name == "how-to");
+        // "Extending the app" over most of a file is its title, not one recipe.
+        let is_recipe = lines.len() * 3 < source.document.text().len() * 2;
+        let is_job = heading.topic.is_some_and(|topic| topic.need == Need::Rare || topic.name == "how-to" && is_recipe);
         let is_everyday = |section: usize| {
             let heading = source.heading(section);
             heading.is_essential || heading.is_everyday && heading.own_words == 0 && heading.topic.is_none()

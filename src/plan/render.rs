@@ -1,5 +1,6 @@
 //! A plan as text, to be read in two minutes.
 
+use super::judge::OUTSIDE;
 use super::review::before_and_after;
 use super::settle::is_capped;
 use super::{Method, Plan, Step, Verdict};
@@ -11,6 +12,8 @@ use crate::{agents, cost};
 use std::fmt::Write;
 
 const INDENT: &str = "              ";
+/// From here on, text that the plan leaves out is worth a word.
+const NOTED_TOKENS: usize = 1_000;
 
 impl Plan {
     /// With `all`, the kept sections are listed too.
@@ -58,6 +61,12 @@ impl Plan {
         if is_capped(&own) && !self.steps.is_empty() {
             notes += "\nSome of this text is cut off today. The first cuts let that in, so they show no saving.\n";
         }
+        let outside: usize = self.kept.iter().filter(|step| step.reason == OUTSIDE).map(|step| step.tokens).sum();
+        if outside >= NOTED_TOKENS {
+            let tokens = counted(outside, "token");
+            let _ =
+                writeln!(notes, "\nFiles outside the project hold {tokens}: add --user or --allow to slim those too.");
+        }
         for agent in project.agents().into_iter().filter(|agent| agent.id != self.agent) {
             let context = project.context(agent, Reach::Start);
             let others = context.entries.iter().filter(|entry| {
@@ -65,7 +74,7 @@ impl Plan {
                     && own.entries_for(&entry.real).all(|at| own.entries[at].load != Load::Always)
             });
             let tokens: usize = others.map(|entry| cost::entry_tokens(project, &context, entry)).sum();
-            if tokens >= 1_000 {
+            if tokens >= NOTED_TOKENS {
                 let (name, tokens) = (agent.name, counted(tokens, "token"));
                 let _ =
                     writeln!(notes, "\n{name} loads {tokens} of other files: plan for it with --agent {}.", agent.id);

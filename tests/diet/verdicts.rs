@@ -174,3 +174,42 @@ fn placeholders_and_covered_lines_are_only_candidates() {
     assert_eq!(lines(&format!("//- CLAUDE.md\n{text}{older}")), [1, 3, 4, 5]);
     assert_eq!(lines(&format!("//- AGENTS.md\n{text}")), [1, 3]);
 }
+
+#[test]
+fn a_language_that_no_list_covers_stays() {
+    for line in [
+        "Никогда не удаляйте `таблицу` из базы.",
+        "Nunca borres la tabla `x` de la base.",
+        "운영 `db` 테이블을 삭제하지 마세요.",
+    ] {
+        let body: String = (0..150).map(|n| format!("- {line} {n}\n")).collect();
+        let files = format!("//- CLAUDE.md\n@deploy.md\n\n## Deploy\n\n{body}//- deploy.md\n{}", body.replace('`', ""));
+        assert_eq!(headings(&propose(&Fixture::new(&files))), [""; 0], "{line}");
+    }
+}
+
+#[test]
+fn a_recipe_heading_over_the_whole_guide_does_not_take_everyday_parts_along() {
+    let guide = format!("## Testing\n\n{}\n## Troubleshooting\n\n{}", steps("test", 14), steps("fix", 14));
+    let plan = propose(&Fixture::new(&format!("//- CLAUDE.md\n# Hello\n\nHi.\n\n# Extending the app\n\n{guide}")));
+    assert_eq!(headings(&plan), ["Troubleshooting"]);
+}
+
+#[test]
+fn a_heading_that_is_a_condition_becomes_the_pointers() {
+    for (heading, condition) in [
+        ("How to Add an API Provider", "when you need to add an API provider"),
+        ("When debugging the worker", "when debugging the worker"),
+    ] {
+        let plan = propose(&Fixture::new(&format!("//- CLAUDE.md\n# App\n\n## {heading}\n\n{}", steps("job", 14))));
+        assert_eq!(plan.steps[0].condition.as_deref(), Some(condition));
+    }
+}
+
+#[test]
+fn every_line_ending_gets_the_same_plan() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let text = format!("# App\n\n## Releasing\n\n{}", steps("job", 14)).replace('\n', ending);
+        assert_eq!(headings(&propose(&Fixture::new(&format!("//- CLAUDE.md\n{text}")))), ["Releasing"], "{ending:?}");
+    }
+}

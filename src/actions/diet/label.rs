@@ -46,11 +46,35 @@ pub fn condition(source: &Source, sections: &[usize]) -> String {
                 && !heading.has_second_topic
                 && telling_children(source, *section).is_empty()
     };
+    if let [only] = sections
+        && let Some(condition) = own_condition(source.heading_text(*only))
+    {
+        return source.phrases.condition(&condition);
+    }
     let topic = shared_topic(source, sections).filter(|_| sections.iter().all(is_plain));
     match topic.map(|topic| source.phrase(topic.name)).filter(|condition| !condition.is_empty()) {
         Some(condition) => source.phrases.condition(condition),
         None => source.phrases.condition_about(&keywords(source, sections)),
     }
+}
+
+/// "When the build hangs" and "How to add a provider" say by themselves when they apply.
+fn own_condition(heading: &str) -> Option<String> {
+    let heading = heading.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end_matches([':', '?', '.', '*']);
+    let after = |opening: &str| {
+        heading
+            .split_at_checked(opening.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(opening))
+            .map(|parts| parts.1)
+    };
+    let condition = match after("how to ").or(after("when to ")) {
+        Some(job) => format!("when you need to {job}"),
+        None => format!("when {}", after("when ")?),
+    };
+    // Title Case is the heading's, but `API` and `GitHub` are names.
+    let is_titled = |word: &str| word.chars().skip(1).all(|c| c.is_ascii_lowercase());
+    let word = |word: &str| if is_titled(word) { word.to_lowercase() } else { word.to_owned() };
+    Some(condition.split(' ').map(word).collect::<Vec<_>>().join(" "))
 }
 
 /// What `sections` are about, with their sub-sections where those say more.

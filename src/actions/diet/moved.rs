@@ -23,7 +23,7 @@ pub(super) fn text(source: &Source, lines: &Range<usize>, to: &str, level: u8) -
     }
     edits.extend(linked_numbers(source, lines, to));
     let text = wording::spliced(document, lines.clone(), edits).trim_end().to_owned() + &definitions(source, lines);
-    text.replace("\r\n", "\n")
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Each "§3" that names a section left behind, as a link to the old file.

@@ -3,7 +3,7 @@
 //! A list is a `[name]` line over comma-separated phrases. The longest phrase wins. Text after the name is
 //! for writing in that file's language: a topic's condition, or a sentence.
 
-use crate::text::Language;
+use crate::text::{Language, is_han, is_kana};
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -39,12 +39,16 @@ impl Found {
 }
 
 impl Vocabulary {
-    /// A phrase that several of the lists hold belongs to the first in the files.
     pub fn of(is_wanted: impl Fn(&str) -> bool) -> Self {
+        Self::in_files(&FILES.map(|(_, file)| file), is_wanted)
+    }
+
+    /// A phrase that several of the lists hold belongs to the first in the files.
+    pub fn in_files(files: &[&'static str], is_wanted: impl Fn(&str) -> bool) -> Self {
         let mut phrases = Vec::new();
         let mut lists = Vec::new();
         let mut list = "";
-        for line in FILES.iter().flat_map(|(_, file)| file.lines()).filter(|line| !line.starts_with('#')) {
+        for line in files.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
             if let Some((name, _)) = header(line) {
                 list = name;
             } else if is_wanted(list) {
@@ -93,6 +97,13 @@ pub fn in_sentence(text: &str) -> Found {
         Vocabulary::of(|list| lists.contains(&list))
     });
     WORDS.find(text)
+}
+
+/// Whether prose is in a language that no list covers.
+pub fn is_foreign(text: &str) -> bool {
+    static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(|list| list == "foreign"));
+    let is_other_script = |c: &char| c.is_alphabetic() && *c > 'ɏ' && *c != 'ー' && !is_han(*c) && !is_kana(*c);
+    text.chars().filter(is_other_script).nth(5).is_some() || WORDS.find(text).lists.len() >= 2
 }
 
 /// Whether a line of shell builds, tests, lints or formats.

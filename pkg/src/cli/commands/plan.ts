@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { allowance, allowanceFlags } from '../approval.js';
 import { chooseFormat, commonFlags, openFolder, parse } from '../command.js';
@@ -37,9 +37,10 @@ export function run(args: string[]): number {
   return 0;
 }
 
-/** `--out CLAUDE.md` is an easy slip, and this command promises to edit nothing. */
+/** `--out package.json` is an easy slip, and this command promises to edit nothing. */
 export function save(path: string, json: string): void {
-  if (!path.endsWith('.json') && existsSync(path) && /^\s*[^\s{]/.test(readFileSync(path, 'utf8'))) {
+  const present = existsSync(path) && statSync(path).isFile() ? readFileSync(path, 'utf8') : '';
+  if (present.trim() !== '' && !(/^\s*\{/.test(present) && present.includes('"steps"'))) {
     throw new Error(`"${path}" exists and is not a plan. Choose another name for --out.`);
   }
   mkdirSync(dirname(path), { recursive: true });
