@@ -20,7 +20,7 @@ wasm-bindgen --target web --omit-default-module-path --experimental-reset-state-
 bash scripts/build-assets.sh
 
 for_node=(--bundle --platform=node --format=cjs --target=node20 --log-level=warning)
-esbuild pkg/src/cli/main.ts "${for_node[@]}" --external:./server.cjs --banner:js='#!/usr/bin/env node' \
+esbuild pkg/src/cli/main.ts "${for_node[@]}" --minify-whitespace --minify-syntax --external:./server.cjs --banner:js='#!/usr/bin/env node' \
   --outfile=pkg/dist/cli.cjs
 chmod +x pkg/dist/cli.cjs
 esbuild pkg/src/library/node.ts "${for_node[@]}" --outfile=pkg/dist/node.cjs

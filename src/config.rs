@@ -1,6 +1,5 @@
 //! The project's optional `context-diet.json`. `schema.json` describes it for editors.
 
-use crate::checks::Severity;
 use crate::files::{Files, Unavailable};
 use crate::path;
 use crate::text::excerpt;
@@ -69,6 +68,14 @@ pub enum Level {
     Warning,
     Info,
     Off,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, Deserialize, tsify::Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
 }
 
 impl Level {

@@ -21,6 +21,9 @@ const TRADITIONAL: &str =
 impl Language {
     /// The language to write in beside `text`. Code and names are Latin in every language, so they weigh little.
     pub fn of(text: &str) -> Self {
+        if text.is_ascii() {
+            return Self::English;
+        }
         let count = |test: &dyn Fn(char) -> bool| text.chars().filter(|c| test(*c)).count();
         let (kana, han) = (count(&is_kana), count(&is_han));
         if (kana + han) * 12 <= count(&|c| c.is_ascii_alphabetic()) {

@@ -7,7 +7,9 @@ use std::path::Path;
 fn sources(path: &Path) -> Vec<String> {
     match fs::read_dir(path) {
         Ok(children) => children.flat_map(|child| sources(&child.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => vec![fs::read_to_string(path).unwrap()],
+        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => {
+            vec![fs::read_to_string(path).unwrap()]
+        }
         Err(_) => Vec::new(),
     }
 }

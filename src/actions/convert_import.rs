@@ -21,7 +21,7 @@ use crate::project::Project;
 use crate::references::{self, ImportGraph, ReferenceKind, overlaps};
 use crate::{cost, path, protection};
 use rustc_hash::FxHashSet;
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -208,7 +208,9 @@ impl<'a> Conversion<'a> {
     /// The rules that would stop loading and that the holder doesn't state itself.
     fn rules_for(&self, site: &Site) -> String {
         let holder = &site.holder;
-        let own: FxHashSet<String> = self.kept_rules(holder).iter().map(|parts| words(holder, parts)).collect();
+        let own = LazyCell::new(|| {
+            self.kept_rules(holder).iter().map(|parts| words(holder, parts)).collect::<FxHashSet<_>>()
+        });
         let blocks = self.dragged.iter().filter_map(|entry| {
             let wanted = self.kept_rules(entry).into_iter().filter(|parts| !own.contains(&words(entry, parts)));
             let copy = wording::copy_of_rules(

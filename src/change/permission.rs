@@ -49,10 +49,9 @@ fn check_file(project: &Project, file: &FileChange, consent: &Consent) -> Result
 
 /// Refuses a part of a file that no tool may edit. It is cheap enough to ask before offering an action.
 pub fn check_editable(project: &Project, real: &str, document: &Document, range: &Range<usize>) -> Result<(), Refusal> {
-    struct IsText(bool);
     let generated = document.generated();
     let next_block = generated.get(generated.partition_point(|block| block.end <= range.start));
-    let why = if !document.derived(|| IsText(document.is_text())).0 {
+    let why = if !document.is_text() {
         "is not UTF-8 text, so it is never rewritten"
     } else if protection::is_human_only(project, real) {
         "is for people only to edit"

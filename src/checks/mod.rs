@@ -16,17 +16,17 @@ mod loading;
 mod skills;
 mod suppression;
 
+pub use crate::config::Severity;
+
 use crate::config::Level;
 use crate::context::{Context, Entry, Import, Reach};
 use crate::path;
 use crate::project::Project;
 use crate::text::trimmed;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
-use tsify::Tsify;
 
 static GROUPS: &[&[&Check]] = &[
     imports::CHECKS,
@@ -54,14 +54,6 @@ pub struct Check {
     /// Markdown for the reference: why it matters, an example, what to do.
     pub explanation: &'static str,
     pub run: fn(&Scan, &mut Vec<Diagnostic>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum Severity {
-    Error,
-    Warning,
-    Info,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -53,7 +53,7 @@ impl Document {
 
     /// `text` with this file's line endings.
     pub fn with_own_newlines(&self, text: &str) -> String {
-        text.replace("\r\n", "\n").replace('\n', self.newline())
+        text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', self.newline())
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -25,6 +25,7 @@ use std::rc::Rc;
 pub struct Document {
     text: String,
     lossy: bool,
+    has_nul: OnceCell<bool>,
     line_starts: OnceCell<Vec<usize>>,
     front_matter: OnceCell<Option<FrontMatter>>,
     structure: OnceCell<Structure>,
@@ -70,7 +71,7 @@ impl Document {
 
     /// False for a binary or non-UTF-8 file, which must never be rewritten.
     pub fn is_text(&self) -> bool {
-        !self.lossy && memchr::memchr(0, self.text.as_bytes()).is_none()
+        !self.lossy && !self.has_nul.get_or_init(|| memchr::memchr(0, self.text.as_bytes()).is_some())
     }
 
     pub fn front_matter(&self) -> Option<&FrontMatter> {
@@ -135,7 +136,7 @@ impl Document {
             let texts = self.statements().iter().filter(is_prose).map(|statement| &self[statement.range.clone()]);
             let words = texts.flat_map(|text| text.split('`').step_by(2)).flat_map(str::split_whitespace);
             let prose: String =
-                words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(4000).collect();
+                words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(1000).collect();
             prose.contains(char::is_alphabetic).then(|| Language::of(&prose))
         })
     }

@@ -47,7 +47,6 @@ impl Core {
         Ok(Resolution { files: files.collect(), measures: verified.measures }.into_ts()?)
     }
 
-    /// It takes UTF-8 bytes, which cross the boundary much faster than a long string.
     #[wasm_bindgen(js_name = countText)]
     pub fn count_text(&self, text: &[u8], tokenizer: &str) -> Result<usize, JsError> {
         let family = workspace::family(tokenizer).map_err(refused)?;

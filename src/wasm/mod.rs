@@ -33,9 +33,11 @@ impl Core {
         self.workspace.choose(&agents, tokenizer.as_deref()).map_err(refused)
     }
 
+    /// Bytes cross the boundary much faster than a long string.
     #[wasm_bindgen(js_name = setText)]
-    pub fn set_text(&self, path: &str, text: String) {
-        self.workspace.set_text(path, text);
+    pub fn set_text(&self, path: &str, utf8: Vec<u8>) -> Result<(), JsError> {
+        self.workspace.set_text(path, String::from_utf8(utf8)?);
+        Ok(())
     }
 
     pub fn close(&self, path: &str) {

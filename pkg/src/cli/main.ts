@@ -3,30 +3,33 @@ import { version } from '../../../package.json';
 import type { Command } from './command.js';
 import { print } from './output.js';
 
-const SUMMARIES: Record<string, string> = {
-  report: 'What is resident, ranked by cost (the default)',
-  show: 'The text that an agent gets at start',
-  check: 'Find faults and duplicates; guard protected rules with --base',
-  plan: 'Propose a diet; edits nothing',
-  apply: 'Carry a plan out',
-  undo: 'Take the last diet back',
-  convert: 'Turn an import into a pointer, or back',
-  rules: 'List protected rules',
-  count: 'Count the tokens in files',
-  read: 'Print one section of a document',
-  audit: 'See from transcripts what gets used',
-  payload: "Rank the parts of Claude Code's first request",
-  calibrate: "Compare the prediction with Claude Code's own figures",
-  skill: 'Install the Agent Skill',
-  lsp: 'Run the language server',
-};
+/** Each is loaded only when it runs. */
+const COMMANDS = {
+  report: ['What is resident, ranked by cost (the default)', () => import('./commands/report.js')],
+  show: ['The text that an agent gets at start', () => import('./commands/show.js')],
+  check: ['Find faults and duplicates; guard protected rules with --base', () => import('./commands/check.js')],
+  plan: ['Propose a diet; edits nothing', () => import('./commands/plan.js')],
+  apply: ['Carry a plan out', () => import('./commands/apply.js')],
+  undo: ['Take the last diet back', () => import('./commands/undo.js')],
+  convert: ['Turn an import into a pointer, or back', () => import('./commands/convert.js')],
+  rules: ['List protected rules', () => import('./commands/rules.js')],
+  count: ['Count the tokens in files', () => import('./commands/count.js')],
+  read: ['Print one section of a document', () => import('./commands/read.js')],
+  audit: ['See from transcripts what gets used', () => import('./commands/audit.js')],
+  payload: ["Rank the parts of Claude Code's first request", () => import('./commands/payload.js')],
+  calibrate: ["Compare the prediction with Claude Code's own figures", () => import('./commands/calibrate.js')],
+  skill: ['Install the Agent Skill', () => import('./commands/skill.js')],
+  lsp: ['Run the language server', () => import('./commands/lsp.js')],
+} satisfies Record<string, [summary: string, load: () => Promise<Command>]>;
+
+const isCommand = (word: string): word is keyof typeof COMMANDS => Object.hasOwn(COMMANDS, word);
 
 const HELP = `Usage: context-diet [COMMAND] [DIR] [OPTIONS]
 
 See what coding agents' instruction files cost, and cut them without losing an irreversible rule.
 
-${Object.entries(SUMMARIES)
-  .map(([name, summary]) => `  ${name.padEnd(11)}${summary}`)
+${Object.entries(COMMANDS)
+  .map(([name, [summary]]) => `  ${name.padEnd(11)}${summary}`)
   .join('\n')}
 
 "context-diet COMMAND --help" lists a command's options.
@@ -46,9 +49,10 @@ async function main([first = '', ...rest]: string[]): Promise<number> {
     print(first === '--version' ? version : HELP);
     return 0;
   }
-  const [name, args] = Object.hasOwn(SUMMARIES, first) ? [first, rest] : ['report', process.argv.slice(2)];
+  const name = isCommand(first) ? first : 'report';
+  const args = isCommand(first) ? rest : process.argv.slice(2);
   if (!LONG_RUNNING.includes(name)) skipOptimizingCompiler();
-  const command: Command = await import(`./commands/${name}.ts`);
+  const command = await COMMANDS[name][1]();
   if (!args.includes('--help') && !args.includes('-h')) return command.run(args);
   print(command.help);
   return 0;

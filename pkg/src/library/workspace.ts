@@ -72,7 +72,7 @@ export class Workspace {
 
   /** Lays text over a file, which need not exist, until `close`. */
   setText(path: string, text: string): Promise<void> {
-    return this.#session.ask((core) => core.setText(path, text));
+    return this.#session.ask((core) => core.setText(path, new TextEncoder().encode(text)));
   }
 
   close(path: string): Promise<void> {

@@ -120,7 +120,7 @@ export class Folder {
     this.#news.set(`text ${file.real}`, (core) => {
       const text = document.getText();
       if (!this.#baseline.has(file.real) && text !== file.original) this.#baseline.set(file.real, file.original);
-      core.setText(file.real, text);
+      core.setText(file.real, new TextEncoder().encode(text));
     });
     return true;
   }

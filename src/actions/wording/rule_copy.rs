@@ -27,7 +27,8 @@ pub fn copy_of_rules(
             let Some(statement) = statements.get(first).filter(|statement| statement.range.start < piece.end) else {
                 continue;
             };
-            let text = |range| rebased(project, from, document, range, to, Imports::Named).replace("\r\n", "\n");
+            let text =
+                |range| rebased(project, from, document, range, to, Imports::Named).replace(document.newline(), "\n");
             let continues = previous.is_some_and(|previous| continues_block(document, previous, first));
             if !copy.is_empty() {
                 copy += if continues { "\n" } else { "\n\n" };

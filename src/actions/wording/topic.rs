@@ -1,6 +1,7 @@
 //! A subject for "when the task involves …", drawn from headings.
 
 use crate::document::{Document, Section, StatementKind};
+use crate::memo::{self, Memo};
 use crate::path;
 use crate::text::{Language, is_han, is_kana};
 use pulldown_cmark::{Event, Parser};
@@ -27,6 +28,16 @@ const DEFINITE: &str = "api|cli|ui|sdk|database|schema|frontend|backend|process|
 
 /// The subject of a whole document: its title, else its name or its main headings.
 pub fn document_topic(language: Language, file: &str, document: &Document, project_name: &str) -> String {
+    // It is asked for at each keystroke in a file that imports this one.
+    struct Topics(Memo<String>);
+    let key = [file, project_name].into_iter().fold(language as u64, memo::hash_after);
+    document
+        .derived(|| Topics(Memo::new(4)))
+        .0
+        .get_or(key, || find_document_topic(language, file, document, project_name))
+}
+
+fn find_document_topic(language: Language, file: &str, document: &Document, project_name: &str) -> String {
     let sections = &document.sections()[1..];
     let heading = |section: &Section| &document[section.heading.clone()];
     let says_something =

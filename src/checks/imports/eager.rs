@@ -1,8 +1,8 @@
 use crate::actions::convert_import;
 use crate::checks::{Check, Diagnostic, ENOUGH, Scan, Severity};
-use crate::context::{Context, Import, Load, Outcome};
+use crate::context::{Load, Outcome};
+use crate::cost;
 use crate::text::grouped;
-use crate::{agents, cost};
 
 pub static CHECK: Check = Check {
     code: "eager-import",
@@ -30,7 +30,6 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                 && scan.wants(&holder.real)
                 && import.surprise.is_none()
                 && !super::secret::is_secret(&import.target)
-                && !is_unscoped_rule(context, import)
         });
         let mut counts = vec![0; context.entries.len()];
         for import in imports {
@@ -51,12 +50,4 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             found.push(CHECK.diagnostic(&holder.real, import.range.clone(), message).at_level(severity));
         }
     }
-}
-
-/// Such a file loads without the import too.
-fn is_unscoped_rule(context: &Context, import: &Import) -> bool {
-    let folders = agents::by_id(context.agent).map_or(&[][..], |agent| agent.abilities.scoped_rule_folders);
-    let is_rule = folders.iter().any(|folder| import.target.contains(&format!("/{folder}/")));
-    let document = import.entry().map(|entry| &context.entries[entry].document);
-    is_rule && document.is_some_and(|rule| !rule[0..rule.body_start()].contains("\npaths"))
 }
