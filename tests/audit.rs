@@ -322,3 +322,18 @@ fn a_stamp_never_pushes_text_past_a_cap() {
     .after();
     assert!(after.contains("**Status:** Hot") && after.contains("2026-04-01\n"), "{after}");
 }
+
+#[test]
+fn a_gemini_store_without_a_marker_is_matched_by_its_hash() {
+    let sessions = |hash: &str| {
+        let rows =
+            format!("{{\"sessionId\":\"a\",\"projectHash\":\"{hash}\"}}\n{{\"type\":\"user\",\"content\":\"Hi\"}}\n");
+        Transcripts::default()
+            .with(".gemini/tmp/p/chats/session-a.jsonl", rows)
+            .audit("//- GEMINI.md\nHi.\n")
+            .1
+            .sessions
+    };
+    assert_eq!(sessions("ea0135bca5e3bd815f5b7b8f8c83d86f584697bc29e0cc3b30937153abef2844"), 1);
+    assert_eq!(sessions("0000"), 0);
+}

@@ -162,6 +162,9 @@ test('files outside the project need a flag, for undo too', (t) => {
 test('nothing is stored through a link, and --out overwrites only a plan', (t) => {
   const { at, read, succeed, refuse } = workspace(t);
   refuse('plan project --out project/CLAUDE.md', /not a plan/);
+  fs.writeFileSync(at('package.json'), '{ "name": "app" }');
+  refuse('plan project --out package.json', /not a plan/);
+  succeed('plan project --out plan.json');
   succeed('plan project --out plan.json');
   fs.symlinkSync('../home', at('project/.context-diet'));
   refuse('apply plan.json --yes', /link/);
@@ -181,4 +184,26 @@ test('the skill is installed for each agent, is listed, and replaces an edited c
   refuse('skill project', /--yes/);
   succeed('skill project --yes');
   assert.match(succeed('skill project --to home/.claude/skills'), /Installed/);
+});
+
+test('apply and undo answer in JSON', (t) => {
+  const { read, succeed } = workspace(t);
+  const { before, after } = JSON.parse(succeed('plan project --out plan.json --format json'));
+  const applied = JSON.parse(succeed('apply plan.json --yes --format json'));
+  assert.deepEqual([applied.changed, applied.agents[0].before, applied.agents[0].after], [true, before, after]);
+  assert.equal(JSON.parse(succeed('undo project --yes --format json')).changed, true);
+  assert.deepEqual(JSON.parse(succeed('undo project --yes --format json')), { version: 1, changed: false, agents: [] });
+  assert.equal(read('project/CLAUDE.md'), TEXT);
+});
+
+test('text does not move into the backups folder', (t) => {
+  const { at, read, succeed, refuse } = workspace(t);
+  succeed('plan project --out plan.json');
+  fs.writeFileSync(at('plan.json'), read('plan.json').replaceAll('agent-docs/', '.context-diet/'));
+  refuse('apply plan.json --yes', /not committed/);
+});
+
+test("a plan says when the weight is in the user's own files", (t) => {
+  const { succeed } = workspace(t, { 'home/.claude/CLAUDE.md': TEXT + steps('c') + steps('d') });
+  assert.match(succeed('plan project --agent claude-code'), /nothing to cut[^]*add --user/);
 });

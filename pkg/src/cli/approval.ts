@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import type { Allowance, PendingChange } from '../../wasm/core.js';
 import { commit } from '../node/transaction.js';
 import type { Session } from '../session.js';
+import { chooseFormat } from './command.js';
 import { print } from './output.js';
 
 /** The flags that widen where a command may write. */
@@ -36,18 +37,36 @@ export function write(session: Session, { transaction }: PendingChange): void {
   });
 }
 
+/** With `--format json`, words go to standard error, and standard output gets what was written. */
+export function reporter(format: string | undefined): { say(text: string): void; finish(written?: PendingChange): 0 } {
+  if (chooseFormat(format, ['text', 'json']) === 'text') return { say: print, finish: () => 0 };
+  return {
+    say: (text) => console.error(text),
+    finish(written) {
+      print(JSON.stringify({ version: 1, changed: written !== undefined, agents: written?.predicted ?? [] }));
+      return 0;
+    },
+  };
+}
+
+interface Manner {
+  yes?: boolean | undefined;
+  done?: string;
+  say?: (text: string) => void;
+}
+
 /** Shows a change, asks unless `yes`, writes it, and prints predicted against measured. Tells whether it wrote. */
 export async function carryOut(
   session: Session,
   change: PendingChange,
-  { yes = false, done = 'Done. "context-diet undo" takes it back.' }: { yes?: boolean | undefined; done?: string } = {},
+  { yes = false, done = 'Done. "context-diet undo" takes it back.', say = print }: Manner = {},
 ): Promise<boolean> {
-  print(change.preview);
+  say(change.preview);
   if (!yes && !(await confirm('Write these changes?'))) {
-    print('Nothing was changed.');
+    say('Nothing was changed.');
     return false;
   }
   write(session, change);
-  print(`\n${session.askNow((core) => core.outcome(change.predicted))}${done}`);
+  say(`\n${session.askNow((core) => core.outcome(change.predicted))}${done}`);
   return true;
 }

@@ -102,6 +102,9 @@ impl<'a> Cut<'a> {
         if !is_markdown || real == self.source.real || named.contains(|c: char| c == '`' || c.is_control()) {
             return Err(self.refusal("needs another .md file, with a plain name, as its destination"));
         }
+        if real.split('/').any(|name| name == ".context-diet") {
+            return Err(self.refusal("can't move into .context-diet, which holds backups and is not committed"));
+        }
         Ok(real.to_string())
     }
 

@@ -3,6 +3,7 @@
 use super::{Format, Row, Transcript, line_files, texts};
 use crate::agents::{Loader, gemini_cli};
 use crate::path;
+use crate::project::Project;
 use crate::usage::json::Object;
 use crate::usage::session::Recorder;
 
@@ -15,11 +16,18 @@ fn find(loader: &Loader) -> Vec<Transcript> {
     let chats = |store: String| {
         let marked =
             loader.files.read(&path::join(&store, ".project_root")).map(|file| path::from_native(file.text().trim()));
-        let folder = marked.ok().or_else(|| Some(registered.iter().find(|(_, known)| *known == store)?.0.clone()))?;
-        let is_inside = path::is_within(&loader.files.real(&folder), loader.folder);
-        is_inside.then(|| line_files(loader, &path::join(&store, "chats"), 2, Some(&folder)))
+        let folder = marked.ok().or_else(|| Some(registered.iter().find(|(_, known)| *known == store)?.0.clone()));
+        let may_be_ours =
+            folder.as_ref().is_none_or(|folder| path::is_within(&loader.files.real(folder), loader.folder));
+        may_be_ours.then(|| line_files(loader, &path::join(&store, "chats"), 2, folder.as_deref()))
     };
     loader.files.list(&stores).iter().filter_map(|child| chats(path::join(&stores, &child.name))).flatten().collect()
+}
+
+/// Where a session started, in a store that doesn't say: here if the hashes agree, and else somewhere outside.
+fn hashed_folder<'a>(row: &Object, project: &'a Project) -> &'a str {
+    let hash = hmac_sha256::Hash::hash(project.folder.as_bytes()).map(|byte| format!("{byte:02x}")).concat();
+    if row.text("projectHash") == hash { &project.folder } else { "/" }
 }
 
 fn read(row: &Object, to: &mut Recorder) -> Row {
@@ -38,7 +46,8 @@ fn read(row: &Object, to: &mut Recorder) -> Row {
         "" if row.has("sessionId") => {
             // A sub-agent's file is in a folder named after its parent session.
             let parent = (row.text("kind") == "subagent").then(|| path::name(path::folder(to.file)));
-            to.start("", &row.text("sessionId"), parent);
+            let folder = if to.session.folder.is_some() { "" } else { hashed_folder(row, to.project) };
+            to.start(folder, &row.text("sessionId"), parent);
         }
         "" if row.has("$set") || row.has("$rewindTo") => {}
         "error" | "info" | "warning" => {}

@@ -1,6 +1,6 @@
-import { allowance, allowanceFlags, carryOut } from '../approval.js';
-import { openFolder, parse } from '../command.js';
-import { print, terminal } from '../output.js';
+import { allowance, allowanceFlags, carryOut, reporter } from '../approval.js';
+import { commonFlags, openFolder, parse } from '../command.js';
+import { terminal } from '../output.js';
 
 export const help = `Usage: context-diet undo [DIR] [OPTIONS]
 
@@ -9,13 +9,17 @@ It refuses if one of the files has been edited since.
 
   --yes         Don't ask
   --user        Allow restoring your own files, outside the project
-  --allow PATH  Allow restoring files in this folder (repeatable)`;
+  --allow PATH  Allow restoring files in this folder (repeatable)
+  --format F    text (default), or json`;
+
+const flags = { ...allowanceFlags, format: commonFlags.format, yes: { type: 'boolean', short: 'y' } } as const;
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parse(args, { ...allowanceFlags, yes: { type: 'boolean', short: 'y' } });
+  const { values, positionals } = parse(args, flags);
+  const { say, finish } = reporter(values.format);
   const session = openFolder(positionals[0]);
   const change = session.askNow((core) => core.prepareUndo(allowance(values), terminal().color));
-  if (change) await carryOut(session, change, { yes: values.yes, done: 'Restored.' });
-  else print('Nothing to undo in this project.');
-  return 0;
+  if (!change) say('Nothing to undo in this project.');
+  else if (await carryOut(session, change, { yes: values.yes, done: 'Restored.', say })) return finish(change);
+  return finish();
 }
