@@ -1,14 +1,20 @@
 //! Finds the units that resemble a given one, at a cost that doesn't grow with their number.
 
 use super::sketch::{Print, Sketch, Unit};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// How many texts one search looks at, besides those with the very same wording. It takes the rarest
 /// words first, and a copy that shares most words shares one of those.
-const BUDGET: usize = 24;
+const BUDGET: u32 = 24;
 const RAREST: usize = 4;
-const SAME_WORDING_BUDGET: usize = 8;
+const SAME_WORDING_BUDGET: u32 = 8;
+/// How many places of one text are kept, so that a line that is repeated everywhere stays cheap.
+const MOST_OCCURRENCES: u32 = 12;
+/// Ends a list: no link has this number.
+const END: u32 = 0;
+
+/// Turns a key into that of a second list, which has only the texts without literals.
+const PLAIN: u32 = 0x5BD1_E995;
 
 /// A unit, by the position of its sketch among those indexed.
 #[derive(Clone, Copy, Default)]
@@ -17,112 +23,165 @@ pub struct Occurrence {
     pub unit: u32,
 }
 
-/// Lists of values, one for each number below a bound.
+/// The length of a list, counting what was not kept, and its latest link.
+type Head = [u32; 2];
+
+/// Linked lists that keep only the values a search would reach, the first few of each.
 struct Lists<T> {
-    starts: Vec<u32>,
-    values: Vec<T>,
+    heads: Vec<Head>,
+    links: Vec<(T, u32)>,
 }
 
 impl<T: Copy + Default> Lists<T> {
-    fn new(bound: usize, pairs: &[(u32, T)]) -> Self {
-        let mut starts = vec![0; bound + 1];
-        pairs.iter().for_each(|(list, _)| starts[*list as usize] += 1);
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        let mut values = vec![T::default(); pairs.len()];
-        for (list, value) in pairs.iter().rev() {
-            starts[*list as usize] -= 1;
-            values[starts[*list as usize] as usize] = *value;
-        }
-        Self { starts, values }
+    fn new(lists: usize, values: usize) -> Self {
+        let mut links = Vec::with_capacity(values + 1);
+        links.push((T::default(), END));
+        Self { heads: vec![[0, END]; lists], links }
     }
 
-    #[inline]
-    fn get(&self, list: u32) -> &[T] {
-        &self.values[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
+    /// The list that a hash falls on, where the number of lists is a power of two.
+    #[inline(always)]
+    fn slot(&self, hash: u32) -> usize {
+        hash as usize & (self.heads.len() - 1)
     }
+
+    #[inline(always)]
+    fn head(&self, hash: u32) -> Head {
+        self.heads[self.slot(hash)]
+    }
+
+    #[inline(always)]
+    fn add(&mut self, list: usize, value: T, most: u32) {
+        let [length, latest] = &mut self.heads[list];
+        *length += 1;
+        if *length <= most {
+            self.links.push((value, *latest));
+            *latest = self.links.len() as u32 - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn latest_first(&self, [_, mut link]: Head) -> impl Iterator<Item = T> {
+        std::iter::from_fn(move || {
+            let (value, earlier) = (link != END).then(|| self.links[link as usize])?;
+            link = earlier;
+            Some(value)
+        })
+    }
+}
+
+struct Text {
+    print: Print,
+    hash: u64,
+    wording: u32,
 }
 
 /// Each distinct text is indexed once, however often it occurs.
 pub struct Index {
-    prints: Vec<Print>,
-    wordings: Vec<u32>,
+    texts: Vec<Text>,
     occurrences: Lists<Occurrence>,
     by_wording: Lists<u32>,
     by_key: Lists<u32>,
-    wording_mask: u32,
-    key_mask: u32,
 }
 
 impl Index {
     pub fn new(sketches: &[Rc<Sketch>]) -> Self {
         let count: usize = sketches.iter().map(|sketch| sketch.units.len()).sum();
-        let wording_mask = count.next_power_of_two() as u32 - 1;
-        let key_mask = (count * 4).next_power_of_two() as u32 - 1;
-        let mut texts = FxHashMap::with_capacity_and_hasher(count, Default::default());
-        let (mut prints, mut wordings) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let (mut occurrences, mut keys) = (Vec::with_capacity(count), Vec::with_capacity(count * 10));
+        let keys: usize = sketches.iter().map(|sketch| sketch.key_count()).sum();
+        let mut index = Self {
+            texts: Vec::with_capacity(count),
+            occurrences: Lists::new(count, count),
+            by_wording: Lists::new(count.next_power_of_two(), count),
+            by_key: Lists::new((count * 4).next_power_of_two(), keys + keys / 4),
+        };
         for (position, sketch) in (0..).zip(sketches) {
             for (number, unit) in (0..).zip(&sketch.units) {
-                let text = *texts.entry(unit.hash).or_insert_with(|| {
-                    let text = prints.len() as u32;
-                    prints.push(unit.print);
-                    wordings.push(unit.wording);
-                    keys.extend(sketch.keys(unit).iter().map(|key| (key & key_mask, text)));
-                    text
-                });
-                occurrences.push((text, Occurrence { sketch: position, unit: number }));
+                let text = index.text(unit, sketch.keys(unit));
+                index.occurrences.add(text as usize, Occurrence { sketch: position, unit: number }, MOST_OCCURRENCES);
             }
         }
-        let by_wording: Vec<_> = wordings.iter().map(|wording| wording & wording_mask).zip(0..).collect();
-        Self {
-            occurrences: Lists::new(prints.len(), &occurrences),
-            by_wording: Lists::new(wording_mask as usize + 1, &by_wording),
-            by_key: Lists::new(key_mask as usize + 1, &keys),
-            prints,
-            wordings,
-            wording_mask,
-            key_mask,
+        index
+    }
+
+    /// The number of a unit's text, which is added if it is new.
+    #[inline(always)]
+    fn text(&mut self, unit: &Unit, keys: &[u32]) -> u32 {
+        let slot = self.by_wording.slot(unit.wording);
+        let is_known = |text: &u32| self.texts[*text as usize].hash == unit.hash;
+        if let Some(known) = self.by_wording.latest_first(self.by_wording.heads[slot]).find(is_known) {
+            return known;
         }
+        let text = self.texts.len() as u32;
+        self.texts.push(Text { print: unit.print, hash: unit.hash, wording: unit.wording });
+        self.by_wording.add(slot, text, SAME_WORDING_BUDGET);
+        for key in keys {
+            self.by_key.add(self.by_key.slot(*key), text, BUDGET);
+        }
+        if !unit.print.has_literals() {
+            for key in keys {
+                self.by_key.add(self.by_key.slot(key ^ PLAIN), text, BUDGET);
+            }
+        }
+        text
     }
 
     /// Replaces `found` with the texts worth comparing with `unit`, those of the same wording first.
     #[inline(never)]
     pub fn search(&self, unit: &Unit, keys: &[u32], found: &mut Vec<u32>) {
         found.clear();
-        let same_wording = self.by_wording.get(unit.wording & self.wording_mask).iter().take(SAME_WORDING_BUDGET);
-        found.extend(same_wording.filter(|text| self.wordings[**text as usize] == unit.wording));
+        for text in self.by_wording.latest_first(self.by_wording.head(unit.wording)) {
+            if self.texts[text as usize].wording == unit.wording {
+                found.push(text);
+            }
+        }
+        found.reverse();
         // A word that only the unit itself has leads nowhere.
-        let own = found.len().min(1);
-        // Each list as its length and then its number, so that keeping the least takes no branch.
-        let mut rarest = [u64::MAX; RAREST];
+        let own = u32::from(!found.is_empty());
+        // Two texts that each have a literal of their own differ. So with one that nobody shares, a twin
+        // has no literals, or is on the list of another of the unit's.
+        let is_unshared = |key: &u32| unit.print.has_literal(*key) && self.by_key.head(*key)[0] <= own;
+        let stands_apart = unit.print.has_literals() && !unit.print.has_choice && keys.iter().rev().any(is_unshared);
+        let mut rarest = [[u32::MAX, END]; RAREST];
         for key in keys {
-            let length = self.by_key.get(key & self.key_mask).len();
-            let mut list = if length > own { (length as u64) << 32 | u64::from(key & self.key_mask) } else { u64::MAX };
-            for place in &mut rarest {
-                (*place, list) = (list.min(*place), list.max(*place));
+            let (key, own) = if stands_apart && !unit.print.has_literal(*key) { (key ^ PLAIN, 0) } else { (*key, own) };
+            let list = self.by_key.head(key);
+            if list[0] > own && list[0] < rarest[RAREST - 1][0] {
+                let mut place = RAREST - 1;
+                while place > 0 && list[0] < rarest[place - 1][0] {
+                    rarest[place] = rarest[place - 1];
+                    place -= 1;
+                }
+                rarest[place] = list;
             }
         }
         let mut budget = BUDGET;
-        for list in rarest.into_iter().take_while(|list| *list != u64::MAX) {
-            let texts = self.by_key.get(list as u32);
-            if texts.len() > budget && budget < BUDGET {
+        for list in rarest {
+            if list[1] == END || (list[0] > budget && budget < BUDGET) {
                 break;
             }
-            for text in &texts[..texts.len().min(budget)] {
-                if unit.print.resembles(&self.prints[*text as usize]) && !found.contains(text) {
-                    found.push(*text);
+            let known = found.len();
+            for text in self.by_key.latest_first(list) {
+                if unit.print.resembles(&self.texts[text as usize].print) && !found.contains(&text) {
+                    found.push(text);
                 }
             }
-            budget = budget.saturating_sub(texts.len());
+            found[known..].reverse();
+            budget = budget.saturating_sub(list[0]);
         }
     }
 
-    /// In order.
-    pub fn occurrences(&self, text: u32) -> &[Occurrence] {
-        self.occurrences.get(text)
+    /// The first few places of a text, in order.
+    pub fn occurrences(&self, text: u32) -> impl Iterator<Item = Occurrence> {
+        let mut all = [Occurrence::default(); MOST_OCCURRENCES as usize];
+        let places = all.iter_mut().rev().zip(self.occurrences.latest_first(self.occurrences.heads[text as usize]));
+        let count = places.map(|(place, occurrence)| *place = occurrence).count();
+        all.into_iter().skip(all.len() - count)
+    }
+
+    /// The place of a text that has only one.
+    #[inline]
+    pub fn only_occurrence(&self, text: u32) -> Option<Occurrence> {
+        let [count, link] = self.occurrences.heads[text as usize];
+        (count == 1).then(|| self.occurrences.links[link as usize].0)
     }
 }

@@ -7,19 +7,30 @@ use super::triggers;
 use crate::context::{Context, Entry, Load, Role};
 use crate::{memo, path};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 /// More groups than this, over all projects seen, and the cache starts afresh.
 const CACHED_INDEXES: usize = 8192;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum When {
+enum When<'a> {
     Start,
     /// Some file below this folder is touched.
-    Below(String),
+    Below(Cow<'a, str>),
     /// The skill, command or rule at this entry is asked for.
     Asked(usize),
+}
+
+impl When<'_> {
+    /// Stands for it in a map, where comparing paths would be dear.
+    fn key(&self) -> u64 {
+        match self {
+            When::Start => 0,
+            When::Below(folder) => memo::hash(folder),
+            When::Asked(entry) => *entry as u64 + 1,
+        }
+    }
 }
 
 /// Files that are indexed together.
@@ -93,29 +104,32 @@ pub struct Member {
 
 impl Layers {
     pub fn new(context: &Context) -> Self {
-        let mut numbers = FxHashMap::from_iter([(When::Start, 0)]);
-        let mut seen = FxHashSet::with_capacity_and_hasher(context.entries.len(), Default::default());
-        let mut members = Vec::new();
+        let count = context.entries.len();
+        let mut numbers = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        numbers.insert(When::Start.key(), 0);
+        let mut occasions = vec![When::Start];
+        let mut seen = FxHashSet::with_capacity_and_hasher(count, Default::default());
+        let mut members = Vec::with_capacity(count);
         for (number, entry) in context.entries.iter().enumerate() {
             let Some(when) = when(context, number) else { continue };
-            let next = numbers.len();
-            let layer = *numbers.entry(when).or_insert(next);
+            let layer = *numbers.entry(when.key()).or_insert_with(|| {
+                occasions.push(when);
+                occasions.len() - 1
+            });
             if seen.insert((Rc::as_ptr(&entry.document), layer, entry.load)) {
                 members.push(Member { entry: number, layer });
             }
         }
-        let mut layers: Vec<Layer> = std::iter::repeat_with(Layer::default).take(numbers.len()).collect();
-        let folders: FxHashMap<&str, usize> = numbers
-            .iter()
-            .filter_map(
-                |(when, layer)| if let When::Below(folder) = when { Some((folder.as_str(), *layer)) } else { None },
-            )
-            .collect();
-        layers.iter_mut().skip(1).for_each(|layer| layer.outer = Some(0));
-        for (folder, layer) in &folders {
-            layers[*layer].outer =
-                path::ancestors(folder).skip(1).find_map(|above| folders.get(above).copied()).or(Some(0));
-        }
+        let outer = |when: &When| match when {
+            When::Start => None,
+            When::Below(folder) => {
+                let mut above = path::ancestors(folder).skip(1);
+                above.find_map(|above| numbers.get(&When::Below(above.into()).key()).copied()).or(Some(0))
+            }
+            When::Asked(_) => Some(0),
+        };
+        let mut layers: Vec<Layer> =
+            occasions.iter().map(|when| Layer { outer: outer(when), ..Layer::default() }).collect();
         for member in &members {
             layers[member.layer].own.members.push(member.entry);
             let mut layer = member.layer;
@@ -139,7 +153,7 @@ impl Layers {
 }
 
 /// `None` for what is not known to reach this agent's own conversation.
-fn when(context: &Context, number: usize) -> Option<When> {
+fn when(context: &Context, number: usize) -> Option<When<'_>> {
     let entry = &context.entries[number];
     match entry.load {
         _ if !entry.is_certain => None,

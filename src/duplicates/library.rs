@@ -71,9 +71,7 @@ impl Library {
         for (position, unit) in units.iter().enumerate() {
             self.index.search(unit, sketch.keys(unit), &mut texts);
             let text = &document[unit.range.clone()];
-            for occurrence in
-                texts.iter().flat_map(|text| self.index.occurrences(*text).iter().take(matching::MOST_OCCURRENCES))
-            {
+            for occurrence in texts.iter().flat_map(|text| self.index.occurrences(*text)) {
                 let file = occurrence.sketch as usize;
                 let (path, other) = &self.files[file];
                 let twin = Spot::new(path, other, &self.sketches[file].units[occurrence.unit as usize]);

@@ -1,6 +1,7 @@
 //! Pairs each unit of a file with the units that the same agent reads beside it.
 
 use super::footing::{self, Footing};
+use super::index::Occurrence;
 use super::judge::{self, Verdict};
 use super::layers::{self, Layers, Member};
 use super::passage::Spot;
@@ -13,9 +14,8 @@ use crate::project::Project;
 use crate::protection::{self, Rule};
 use std::ops::Range;
 
-/// Bounds on the work for one unit, which keep a line that is repeated everywhere cheap.
+/// A bound on the work for one unit, which keeps a line that is repeated everywhere cheap.
 const MOST_TWINS: usize = 3;
-pub const MOST_OCCURRENCES: usize = 12;
 /// In bytes. The rest of a longer paragraph is not read again for each of its sentences.
 const LONGEST_PARAGRAPH: usize = 4000;
 
@@ -70,7 +70,7 @@ impl<'a> Located<'a> {
     /// The key words of the other sentences in its statement.
     fn neighbours(self) -> u128 {
         let family = self.sketch.family(self.number);
-        family[0].print.words & !self.unit().print.words
+        family[0].print.words() & !self.unit().print.words()
     }
 }
 
@@ -110,11 +110,13 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
             indexed.index.search(unit, sketch.keys(unit), &mut texts);
             let mut reported = 0;
             for text in &texts {
-                if matches!(indexed.index.occurrences(*text), [only] if only.unit as usize == number && group.members[only.sketch as usize] == member.entry)
-                {
+                let is_itself = |only: Occurrence| {
+                    only.unit as usize == number && group.members[only.sketch as usize] == member.entry
+                };
+                if indexed.index.only_occurrence(*text).is_some_and(is_itself) {
                     continue;
                 }
-                let occurrences = indexed.index.occurrences(*text).iter().take(MOST_OCCURRENCES).map(|found| Located {
+                let occurrences = indexed.index.occurrences(*text).map(|found| Located {
                     entry: &context.entries[group.members[found.sketch as usize]],
                     sketch: &indexed.sketches[found.sketch as usize],
                     number: found.unit as usize,
@@ -195,7 +197,7 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
     let is_part = either(&|each| each.unit().kind == UnitKind::Sentence);
     let is_description = either(&|each| each.unit().kind == UnitKind::Description);
     let fewest_keys = a.sketch.keys(a.unit()).len().min(b.sketch.keys(b.unit()).len());
-    let is_rule = either(&|each| judge::reading(each.text()).is_directive());
+    let is_rule = || either(&|each| judge::reading(each.text()).is_directive());
     let loosest = match footing {
         Footing::Apart => return false,
         _ if verdict == Verdict::Contradiction => return footing == Footing::Common && !(same_file && on_demand),
@@ -203,11 +205,11 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
         _ if same_file && on_demand && !same_section && (fewest_keys < 8 && footing != Footing::Common) => {
             return false;
         }
-        _ if same_section && (is_part || !is_rule) => Verdict::Same,
+        _ if same_section && (is_part || !is_rule()) => Verdict::Same,
         _ if same_file && on_demand => Verdict::Same,
         Footing::Independent if on_demand && fewest_keys < 4 => Verdict::Same,
         _ if same_section || is_part || (is_description && a.unit().kind != b.unit().kind) => Verdict::Edited,
-        _ if (same_file || on_demand) && !is_rule => Verdict::Edited,
+        _ if (same_file || on_demand) && !is_rule() => Verdict::Edited,
         Footing::Common
             if !same_file && !on_demand && !is_description && footing::have_same_topic(&a.spot(), &b.spot()) =>
         {

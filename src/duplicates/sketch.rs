@@ -13,29 +13,56 @@ const LEAST_KEYS_IN_SENTENCE: usize = 3;
 /// Sets of words, one bit a word.
 #[derive(Clone, Copy, Default)]
 pub struct Print {
-    pub words: u128,
+    /// In two halves, since WebAssembly has no wider number.
+    words: [u64; 2],
     /// Paths, identifiers and numbers.
-    literals: u128,
+    literals: [u64; 2],
     /// The words of grammar, in order; 0 when they are too few to show a template.
     frame: u32,
-    size: u32,
-    has_choice: bool,
+    size: u8,
+    /// Names an option or a number that another rule may contradict.
+    pub has_choice: bool,
 }
 
 impl Print {
+    pub fn words(&self) -> u128 {
+        u128::from(self.words[1]) << 64 | u128::from(self.words[0])
+    }
+
+    /// The half and the bit that stand for a word.
+    #[inline(always)]
+    fn place(meaning: u32) -> (usize, u64) {
+        (meaning as usize >> 26 & 1, 1 << (meaning >> 20 & 63))
+    }
+
+    #[inline(always)]
+    pub fn has_literals(&self) -> bool {
+        self.literals[0] | self.literals[1] != 0
+    }
+
+    #[inline(always)]
+    pub fn has_literal(&self, meaning: u32) -> bool {
+        let (half, bit) = Print::place(meaning);
+        self.literals[half] & bit != 0
+    }
+
     /// False only where the judge would find neither a duplicate nor a contradiction, give or take
     /// words that fall on one bit.
-    #[inline]
+    #[inline(always)]
     pub fn resembles(&self, other: &Print) -> bool {
-        let shared = (self.words & other.words).count_ones();
-        let (fewer, more) = (self.size.min(other.size), self.size.max(other.size));
-        if (shared * 5 + 1 < fewer * 3) | (shared * 5 < more) {
-            return false;
-        }
+        let shared = (self.words[0] & other.words[0]).count_ones() + (self.words[1] & other.words[1]).count_ones();
+        let (ours, theirs) = (u32::from(self.size), u32::from(other.size));
+        (shared * 5 + 1 >= ours * 3 || shared * 5 + 1 >= theirs * 3) && self.has_same_subject(other, shared)
+    }
+
+    #[inline(never)]
+    fn has_same_subject(&self, other: &Print, shared: u32) -> bool {
+        let (fewer, more) = (u32::from(self.size.min(other.size)), u32::from(self.size.max(other.size)));
+        let has_own = |ours: [u64; 2], theirs: [u64; 2]| ours[0] & !theirs[0] | ours[1] & !theirs[1] != 0;
         let is_other_choice = self.has_choice && other.has_choice && more - shared <= 1;
-        let other_literals = self.literals & !other.literals != 0 && other.literals & !self.literals != 0;
+        let other_literals = has_own(self.literals, other.literals) && has_own(other.literals, self.literals);
         let one_template = self.frame != 0 && self.frame == other.frame && shared < fewer;
-        is_other_choice || !(other_literals || one_template)
+        shared * 5 >= more && (is_other_choice || !(other_literals || one_template))
     }
 }
 
@@ -96,7 +123,7 @@ impl Sketch {
             let mut sketch = Sketch::default();
             if let Some(range) = description(document) {
                 sketch.hash = memo::hash(&document[range.clone()]);
-                sketch.add(document, range, None, UnitKind::Description, &mut Vec::new());
+                sketch.add(document, (range, sketch.hash), None, UnitKind::Description, &mut Vec::new());
             }
             Description(Rc::new(sketch))
         };
@@ -108,6 +135,10 @@ impl Sketch {
         &self.keys[unit.keys.clone()]
     }
 
+    pub fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
     /// The unit of the statement that `unit` is part of, then those of its sentences.
     pub fn family(&self, unit: usize) -> &[Unit] {
         let statement = self.units[unit].statement;
@@ -117,8 +148,9 @@ impl Sketch {
 
     fn build(document: &Document, earlier: &Sketch) -> Sketch {
         let count = document.statements().len();
-        let mut sketch = Sketch { hash: 0, units: Vec::with_capacity(count), keys: Vec::with_capacity(count * 8) };
-        let mut terms = Vec::new();
+        let keys = Vec::with_capacity(document.text().len() / 8);
+        let mut sketch = Sketch { hash: 0, units: Vec::with_capacity(count), keys };
+        let mut terms = Vec::with_capacity(64);
         let mut next = 0;
         for (index, statement) in document.statements().iter().enumerate() {
             let kind = match statement.kind {
@@ -130,17 +162,19 @@ impl Sketch {
             let range = statement.range.clone();
             let hash = memo::hash(&document[range.clone()]);
             sketch.hash = (sketch.hash.rotate_left(7) ^ hash ^ kind as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            let mut nearby = earlier.units.iter().skip(next).take(8);
-            if let Some(ahead) = nearby.position(|unit| unit.hash == hash && unit.kind == kind) {
+            let nearby = &earlier.units[next..earlier.units.len().min(next + 8)];
+            if let Some(ahead) = nearby.iter().position(|unit| unit.hash == hash && unit.kind == kind) {
                 next += ahead;
                 next += sketch.copy(earlier, next, index, range.start);
-            } else if sketch.add(document, range.clone(), Some(index), kind, &mut terms) && kind == UnitKind::Statement
+            } else if sketch.add(document, (range.clone(), hash), Some(index), kind, &mut terms)
+                && kind == UnitKind::Statement
             {
                 let has_inner_stop = terms.iter().rev().skip(1).any(|term| term.class == Class::Stop);
                 if has_inner_stop || memchr::memchr(b'\n', document[range.clone()].as_bytes()).is_some() {
                     for sentence in sentences(&document[range.clone()]) {
                         let sentence = range.start + sentence.start..range.start + sentence.end;
-                        sketch.add(document, sentence, Some(index), UnitKind::Sentence, &mut terms);
+                        let hash = memo::hash(&document[sentence.clone()]);
+                        sketch.add(document, (sentence, hash), Some(index), UnitKind::Sentence, &mut terms);
                     }
                 }
             }
@@ -168,30 +202,29 @@ impl Sketch {
     fn add(
         &mut self,
         document: &Document,
-        range: Range<usize>,
+        (range, hash): (Range<usize>, u64),
         statement: Option<usize>,
         kind: UnitKind,
         terms: &mut Vec<Term>,
     ) -> bool {
         let text = &document[range.clone()];
         let start = self.keys.len();
-        let (mut print, wording) = if kind == UnitKind::Code {
+        let (print, wording) = if kind == UnitKind::Code {
             (Print::default(), code_wording(text))
         } else {
             judge::split(text, terms);
             (self.print(terms), judge::wording(terms))
         };
-        print.size = print.words.count_ones();
         let says_enough = match kind {
             UnitKind::Code => wording != 0,
             UnitKind::Sentence => self.keys.len() - start >= LEAST_KEYS_IN_SENTENCE,
-            _ => terms.iter().any(|term| term.class.is_content()),
+            _ => print.size > 0 || terms.iter().any(|term| term.class.is_content()),
         };
         if !says_enough || terms.len() > MAX_TERMS {
             self.keys.truncate(start);
         }
         if says_enough {
-            let (hash, keys) = (memo::hash(text), start..self.keys.len());
+            let keys = start..self.keys.len();
             self.units.push(Unit { kind, range, statement, hash, wording, print, keys });
         }
         says_enough
@@ -199,19 +232,21 @@ impl Sketch {
 
     fn print(&mut self, terms: &[Term]) -> Print {
         let mut print = Print::default();
-        let (mut frame_length, mut in_examples) = (0, false);
+        let (mut frame_length, mut in_examples, mut has_number) = (0, false, false);
         for term in terms {
             if term.class.is_key() {
-                // WebAssembly has no 128-bit shift.
-                let low = u128::from(1_u64 << (term.meaning >> 20 & 63));
-                let bit = if term.meaning >> 26 & 1 == 0 { low } else { low << 64 };
-                if print.words & bit == 0 {
+                let (half, bit) = Print::place(term.meaning);
+                if print.words[half] & bit == 0 {
                     self.keys.push(term.meaning);
+                    print.words[half] |= bit;
+                    print.size += 1;
                 }
-                print.words |= bit;
-                print.has_choice |= term.is_choice;
+                if term.is_choice {
+                    print.has_choice |= term.class != Class::Number;
+                    has_number = true;
+                }
                 if term.is_exact && !in_examples {
-                    print.literals |= bit;
+                    print.literals[half] |= bit;
                 }
             } else if term.class > Class::Filler && !term.class.is_content() {
                 print.frame = extend(print.frame, term.stem);
@@ -219,6 +254,8 @@ impl Sketch {
                 in_examples |= term.class == Class::Example;
             }
         }
+        // Two numbers contradict each other only in rules.
+        print.has_choice |= has_number && terms.iter().any(|term| term.class == Class::Act || term.class.gives_order());
         if frame_length < 3 {
             print.frame = 0;
         }

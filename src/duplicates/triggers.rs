@@ -2,6 +2,7 @@
 
 use crate::context::{Entry, Load, Trigger};
 use crate::path;
+use std::borrow::Cow;
 
 /// The files below `folder` that match `glob`; all of them if it is empty.
 struct Zone<'a> {
@@ -45,10 +46,14 @@ impl Zone<'_> {
 }
 
 /// The deepest folder that holds every file on which the entry loads.
-pub fn folder(trigger: &Trigger) -> Option<String> {
-    zones(trigger).into_iter().map(|zone| zone.folder).reduce(|shared, folder| {
+pub fn folder(trigger: &Trigger) -> Option<Cow<'_, str>> {
+    if let Trigger::Folder(folder) = trigger {
+        return Some(Cow::Borrowed(folder));
+    }
+    let shared = zones(trigger).into_iter().map(|zone| zone.folder).reduce(|shared, folder| {
         path::ancestors(&shared).find(|above| path::is_within(&folder, above)).unwrap_or("/").to_owned()
-    })
+    });
+    shared.map(Cow::Owned)
 }
 
 /// Whether touching one file can load both.

@@ -57,6 +57,28 @@ fn tells_the_degrees_of_likeness() {
 }
 
 #[test]
+fn sees_through_other_ways_of_building_a_rule() {
+    for (a, b) in [
+        ("Composition over inheritance", "Use composition, not inheritance"),
+        ("Prefer composition to inheritance.", "Use composition instead of inheritance."),
+        ("Handle errors explicitly; never ignore them.", "Never ignore errors - handle them explicitly."),
+        ("Be polite in review replies.", "Reply politely in reviews."),
+        ("未经用户同意不得删除文件。", "删除文件前必须征得用户同意。"),
+        ("enumの使用禁止（union型を活用）", "enumは使わず、union型を使うこと"),
+    ] {
+        assert!(compare(a, b).is_duplicate(), "{a} ¦ {b}");
+    }
+}
+
+#[test]
+fn a_literal_that_only_one_copy_has_hides_no_twin() {
+    let (longer, shorter) = ("Encrypt stored customer records with `aes256gcm`.", "Encrypt stored customer records.");
+    assert_eq!(duplicates(&beside(longer, shorter)).len(), 2);
+    let (longer, shorter) = ("Generate clients from `api.yaml` with `gen2`.", "Generate clients from `api.yaml`.");
+    assert_eq!(duplicates(&beside(longer, shorter)).len(), 2);
+}
+
+#[test]
 fn code_is_compared_exactly() {
     assert_eq!(
         compare("`Scope` holds the tags of a request", "`Scopes` holds the tags of a request"),

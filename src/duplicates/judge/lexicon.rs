@@ -8,6 +8,9 @@ use super::spelling::{self, chain};
 
 const LISTS: [&str; 3] = [include_str!("words/en.txt"), include_str!("words/zh.txt"), include_str!("words/ja.txt")];
 
+/// What a prefix such as "un" changes in a meaning.
+const NEGATION: u32 = 0x2D5A_96C3;
+
 /// The part that a term plays. Those from `Light` on carry the subject matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -110,6 +113,10 @@ impl Class {
         self < Class::Filler
     }
 
+    pub fn gives_order(self) -> bool {
+        matches!(self, Class::Must | Class::Should | Class::Not | Class::Only | Class::Limit)
+    }
+
     pub fn is_content(self) -> bool {
         self >= Class::Light
     }
@@ -127,6 +134,8 @@ pub struct Entry {
     pub class: Class,
     pub trailing: bool,
     pub continues: bool,
+    /// Is a later part of some longer entry.
+    pub follows: bool,
     pub is_choice: bool,
 }
 
@@ -152,6 +161,7 @@ pub enum Tag {
     Universal,
     Emblem,
     Pronoun,
+    Preference,
 }
 
 #[derive(Default)]
@@ -159,6 +169,9 @@ pub struct Lexicon {
     entries: FxHashMap<u32, Entry>,
     rivals: FxHashMap<u32, Vec<(usize, Rivalry)>>,
     tags: FxHashSet<(Tag, u32)>,
+    /// The ends of scales that a meaning stands at. The two ends of one scale differ in the last bit.
+    poles: FxHashMap<u32, Vec<usize>>,
+    scales: usize,
 }
 
 impl Lexicon {
@@ -166,7 +179,7 @@ impl Lexicon {
         static LEXICON: OnceLock<Lexicon> = OnceLock::new();
         LEXICON.get_or_init(|| {
             let mut lexicon = Lexicon::default();
-            lexicon.entries.reserve(3500);
+            lexicon.entries.reserve(7000);
             LISTS.iter().for_each(|list| lexicon.add_list(list));
             let is_choice = |meaning| {
                 lexicon
@@ -185,10 +198,41 @@ impl Lexicon {
         self.entries.get(&stem).copied().unwrap_or_default()
     }
 
+    /// The stem of an English word, and its entry. One that is in no list takes its meaning from its root.
+    pub fn word(&self, word: &[u8]) -> (u32, Entry) {
+        let stem = spelling::stem(word);
+        if let Some(entry) = self.entries.get(&stem) {
+            return (stem, *entry);
+        }
+        let derived = spelling::root(word).and_then(|(root, is_negated)| {
+            let Entry { meaning, class, .. } = self.entry(root);
+            let (meaning, class) = if meaning == 0 { (root, Class::Word) } else { (meaning, class) };
+            let (meaning, class) = if is_negated { (meaning ^ NEGATION, Class::Word) } else { (meaning, class) };
+            class.is_key().then_some(Entry { meaning, class, ..Entry::default() })
+        });
+        (stem, derived.unwrap_or_default())
+    }
+
+    fn poles(&self, meaning: u32) -> &[usize] {
+        self.poles.get(&meaning).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a word has an opposite, so that another word in its place may turn a rule round.
+    pub fn is_polar(&self, meaning: u32) -> bool {
+        !self.poles(meaning).is_empty()
+    }
+
+    /// Whether two words stand at the same end of a scale.
+    pub fn are_kin(&self, a: u32, b: u32) -> bool {
+        self.poles(a).iter().any(|pole| self.poles(b).contains(pole))
+    }
+
     pub fn rivalry(&self, a: u32, b: u32) -> Rivalry {
-        let (Some(ours), Some(theirs)) = (self.rivals.get(&a), self.rivals.get(&b)) else { return Rivalry::None };
+        let are_opposites = a ^ b == NEGATION || self.poles(a).iter().any(|pole| self.poles(b).contains(&(pole ^ 1)));
+        let least = if are_opposites && a != b { Rivalry::Distinct } else { Rivalry::None };
+        let (Some(ours), Some(theirs)) = (self.rivals.get(&a), self.rivals.get(&b)) else { return least };
         let shared = ours.iter().filter(|group| a != b && theirs.contains(group));
-        shared.map(|group| group.1).max().unwrap_or(Rivalry::None)
+        shared.map(|group| group.1).max().unwrap_or(least)
     }
 
     /// `word` is a meaning for `General`, `Topic`, `Gate` and `Sequence`, and a stem for the rest.
@@ -204,10 +248,17 @@ impl Lexicon {
                 section = name.trim_end_matches(']');
             } else if let Some(class) = Class::named(section.trim_end_matches(" trailing")) {
                 self.add_synonyms(line, class, section.ends_with(" trailing"));
+            } else if section == "opposites" {
+                self.scales += 1;
+                for (end, words) in line.split('|').enumerate() {
+                    for word in words.split(',') {
+                        let (_, meaning) = self.add_word(word);
+                        self.poles.entry(meaning).or_default().push(self.scales * 2 + end);
+                    }
+                }
             } else {
                 for word in line.split(',') {
-                    let stem = self.add_path(word);
-                    let meaning = Some(self.entry(stem).meaning).filter(|&known| known != 0).unwrap_or(stem);
+                    let (stem, meaning) = self.add_word(word);
                     match section {
                         "general" => _ = self.tags.insert((Tag::General, meaning)),
                         "topics" => _ = self.tags.insert((Tag::Topic, meaning)),
@@ -217,16 +268,21 @@ impl Lexicon {
                         "universals" => _ = self.tags.insert((Tag::Universal, stem)),
                         "emblems" => _ = self.tags.insert((Tag::Emblem, stem)),
                         "pronouns" => _ = self.tags.insert((Tag::Pronoun, stem)),
+                        "preferences" => _ = self.tags.insert((Tag::Preference, stem)),
                         "subjects" => self.rivals.entry(meaning).or_default().push((number, Rivalry::Subjects)),
-                        "choices" => {
-                            self.entries.entry(stem).or_default();
-                            self.rivals.entry(meaning).or_default().push((number, Rivalry::Exclusive));
-                        }
+                        "choices" => self.rivals.entry(meaning).or_default().push((number, Rivalry::Exclusive)),
                         _ => self.rivals.entry(meaning).or_default().push((number, Rivalry::Distinct)),
                     }
                 }
             }
         }
+    }
+
+    /// The stem and the meaning of a word that may have no class.
+    fn add_word(&mut self, word: &str) -> (u32, u32) {
+        let stem = self.add_path(word);
+        let meaning = self.entries.entry(stem).or_default().meaning;
+        (stem, if meaning == 0 { stem } else { meaning })
     }
 
     fn add_synonyms(&mut self, line: &str, class: Class, trailing: bool) {
@@ -252,6 +308,7 @@ impl Lexicon {
         let mut step = |stem| {
             if path != 0 {
                 self.entries.entry(path).or_default().continues = true;
+                self.entries.entry(stem).or_default().follows = true;
             }
             path = if path == 0 { stem } else { chain(path, stem) };
         };

@@ -1,7 +1,7 @@
 //! A statement's clauses, and the stance that it takes on each thing it names.
 
-use super::lexicon::Class;
-use super::spelling::extend;
+use super::lexicon::{Class, Lexicon, Tag};
+use super::spelling::{self, extend};
 use super::terms::{self, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,8 +118,7 @@ impl Reading {
                 .find(|term| term.class != Class::Filler)
                 .is_some_and(|term| term.class == Class::Act)
         };
-        [Class::Must, Class::Should, Class::Not, Class::Only, Class::Limit].iter().any(|class| self.has(*class))
-            || self.clauses.iter().any(leads)
+        self.terms.iter().any(|term| term.class.gives_order()) || self.clauses.iter().any(leads)
     }
 }
 
@@ -129,17 +128,33 @@ pub fn wording(terms: &[Term]) -> u32 {
 }
 
 fn settle_ambiguous_words(terms: &mut [Term]) {
+    settle_preference(terms);
     let mut prefers = false;
     for at in 0..terms.len() {
         let opens = at == 0 || terms[at - 1].class.is_punctuation();
+        let is_word = |term: &Term| matches!(term.class, Class::Word | Class::Qualifier);
+        // "Composition over inheritance" needs no verb.
+        let is_motto = !opens && is_word(&terms[at - 1]) && terms.get(at + 1).is_some_and(is_word);
         let term = &mut terms[at];
         match term.class {
             Class::Should | Class::Act => prefers = true,
-            Class::Over => term.class = if prefers { Class::Instead } else { Class::Glue },
+            Class::Over => term.class = if prefers || is_motto { Class::Instead } else { Class::Glue },
             // With nothing to follow, 前 and 后 are the start of a noun.
             Class::Before | Class::After if term.trailing && opens => term.class = Class::Word,
             _ => {}
         }
+    }
+}
+
+/// "Prefer this to that" says "this instead of that".
+fn settle_preference(terms: &mut [Term]) {
+    let prefers = |term: &Term| term.class == Class::Should && Lexicon::get().has(Tag::Preference, term.stem);
+    let Some(verb) = terms.iter().position(prefers) else { return };
+    let Some(clause) = terms[verb + 1..].split_mut(|term| term.class.is_punctuation()).next() else { return };
+    let to = clause.iter().position(|term| term.stem == spelling::stem(b"to") && term.span == 0);
+    let has_alternative = clause.iter().any(|term| matches!(term.class, Class::Over | Class::Instead));
+    if let Some(to) = to.filter(|to| has_content(&clause[..*to]) && !has_alternative) {
+        clause[to].class = Class::Instead;
     }
 }
 
@@ -214,14 +229,17 @@ fn clauses(terms: &[Term]) -> Vec<Clause> {
             (Class::Colon | Class::Comma | Class::Break, _) => (at + 1, plain),
             (Class::Open, _) if !open.bracketed => {
                 outside = open;
-                (at, Clause { bracketed: true, ..open })
+                // A ban covers the examples in its brackets, but not what they tell one to do instead.
+                let mut inside = terms[at + 1..].iter().take(16).take_while(|term| term.class != Class::Close);
+                let advises = inside.any(|term| matches!(term.class, Class::Act | Class::Must | Class::Should));
+                (at, Clause { bracketed: true, negated: open.negated && !advises, ..open })
             }
             (Class::Close, _) if open.bracketed => (at + 1, outside),
             // "When adding a feature never create…"
             (Class::Not, _)
                 if fronted
                     && filled
-                    && open.role == Role::If
+                    && matches!(open.role, Role::If | Role::Without)
                     && !terms[at..]
                         .iter()
                         .take(32)

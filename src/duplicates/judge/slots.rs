@@ -33,7 +33,37 @@ pub fn may_be_reworded(a: &Reading, b: &Reading) -> bool {
     let shared_weight: u32 = shared_keys.map(|mention| mention.weight()).sum();
     is_rebuilt(a, b)
         || (shared_weight >= 24 && places_touched(a, b) + places_touched(b, a) >= 6)
+        || (shared_weight >= 32 && places_restyled(a, b) + places_restyled(b, a) >= 2)
         || (shared_weight >= 40 && only_label_varies(a, b))
+}
+
+/// How many words of grammar, or synonyms, `own` has that `other` lacks. Filling in a template leaves those alone.
+fn places_restyled(own: &Reading, other: &Reading) -> usize {
+    let is_style =
+        |term: &&Term| !term.class.is_punctuation() && (!term.class.is_key() || other.mention(term.meaning).is_some());
+    own.terms.iter().filter(is_style).filter(|term| other.terms.iter().all(|theirs| theirs.stem != term.stem)).count()
+}
+
+/// The word that an English order opens with.
+pub fn verb(reading: &Reading) -> Option<u32> {
+    let clause = reading.clauses.iter().find(|clause| clause.role == Role::Main && !clause.bracketed)?;
+    let first = reading.terms_of(clause).iter().find(|term| term.class.is_content())?;
+    matches!(first.class, Class::Word | Class::Light).then_some(first.meaning)
+}
+
+/// Whether `one` gives the verb of one of the two rules in `both` to the object of the other.
+pub fn mixes_rules(both: &Reading, one: &Reading) -> bool {
+    let mut rules = both.clauses.iter().filter(|clause| clause.role == Role::Main && !clause.bracketed);
+    let (Some(first), Some(second), None) = (rules.next(), rules.next(), rules.next()) else { return false };
+    let words = |clause| both.terms_of(clause).iter().filter(|term| term.class.is_content()).map(|term| term.meaning);
+    let is_shared = |word: u32| one.mention(word).is_some();
+    let takes_over = |giver, taker| {
+        let is_own_rule = |word| first.sentence != second.sentence || Lexicon::get().is_polar(word);
+        words(giver).next().is_some_and(|verb| !is_shared(verb) && is_own_rule(verb))
+            && words(giver).any(|word| is_shared(word) && words(taker).all(|other| other != word))
+            && words(taker).next().is_some_and(|first| verb(one) == Some(first))
+    };
+    first.negated == second.negated && (takes_over(first, second) || takes_over(second, first))
 }
 
 /// How many runs of words `own` has that `other` lacks.

@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 const TRADITIONAL: &[u8] = include_bytes!("words/traditional.txt");
 
 /// Words that only look inflected, or whose stem would be another word.
-const UNINFLECTED: [&[u8]; 8] =
-    [b"note", b"none", b"thing", b"string", b"setting", b"formatting", b"following", b"exception"];
+const UNINFLECTED: [&[u8]; 9] =
+    [b"note", b"none", b"thing", b"string", b"setting", b"formatting", b"following", b"exception", b"staging"];
 
 /// The number for `first` followed by `second`. Never 0.
 pub fn chain(first: u32, second: u32) -> u32 {
@@ -57,12 +57,16 @@ pub fn stem(word: &[u8]) -> u32 {
     let Some(lower) = buffer.get_mut(..word.len()) else { return exact(word) };
     lower.copy_from_slice(word);
     lower.make_ascii_lowercase();
+    exact(stemmed(lower))
+}
+
+fn stemmed(lower: &[u8]) -> &[u8] {
     let mut stem = strip(lower, b"'s", 2).unwrap_or(lower);
     if !stem.ends_with(b"ss") && !stem.ends_with(b"us") {
         stem = strip(stem, b"s", 3).unwrap_or(stem);
     }
     if UNINFLECTED.contains(&stem) {
-        return exact(stem);
+        return stem;
     }
     if matches!(stem, b"used") {
         stem = b"use";
@@ -73,8 +77,24 @@ pub fn stem(word: &[u8]) -> u32 {
         stem = strip(stem, ending, 3).unwrap_or(stem);
     }
     match stem {
-        [_, _, .., a, b] if a == b => exact(&stem[..stem.len() - 1]),
-        _ => exact(stem),
+        [_, _, .., a, b] if a == b => &stem[..stem.len() - 1],
+        _ => stem,
+    }
+}
+
+/// The stem of the word that an English word is made from, and whether it is that word's negation.
+pub fn root(word: &[u8]) -> Option<(u32, bool)> {
+    let word = word.to_ascii_lowercase();
+    let stem = stemmed(&word);
+    let base = ["ly", "ity", "ities"].iter().find_map(|suffix| strip(&word, suffix.as_bytes(), 4));
+    let base = base.or(["ment", "nes", "izat", "iz"].iter().find_map(|suffix| strip(stem, suffix.as_bytes(), 4)));
+    let rest = base.map_or(stem, stemmed);
+    // Only adjectives are negated by "in": "invalid" and "insecure", but not "invoke".
+    let is_adjective = ["bl", "ent", "id", "iv", "ur", "al"].iter().any(|end| rest.ends_with(end.as_bytes()));
+    let prefixes: &[&str] = if is_adjective { &["un", "non", "dis", "in", "im", "ir"] } else { &["un", "non", "dis"] };
+    match prefixes.iter().find_map(|prefix| rest.strip_prefix(prefix.as_bytes())) {
+        Some(positive) if positive.len() >= 3 => Some((exact(positive), true)),
+        _ => base.map(|_| (exact(rest), false)),
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Term {
     /// No word of prose can match it.
     pub is_exact: bool,
     continues: bool,
+    follows: bool,
     katakana: bool,
 }
 
@@ -40,6 +41,7 @@ impl Term {
             trailing: entry.trailing,
             is_choice: entry.is_choice || class == Class::Number,
             continues: entry.continues,
+            follows: entry.follows,
             ..Term::default()
         }
     }
@@ -60,18 +62,18 @@ impl Term {
 }
 
 /// Recently seen spellings, which spares stemming and looking up most words.
-struct Recent(Vec<(u64, Term)>);
+struct Recent(Box<[(u64, Term); Recent::SLOTS]>);
 
 impl Recent {
     const SLOTS: usize = 4096;
 
     #[inline]
-    fn term(&mut self, spelling: u64, find: impl FnOnce() -> Term) -> Term {
+    fn term(&mut self, spelling: u64, find: impl FnOnce() -> Term) -> &Term {
         let slot = &mut self.0[(spelling.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
         if slot.0 != spelling {
             *slot = (spelling, rarely(find));
         }
-        slot.1
+        &slot.1
     }
 }
 
@@ -82,7 +84,7 @@ fn rarely<T>(find: impl FnOnce() -> T) -> T {
 }
 
 thread_local! {
-    static RECENT: RefCell<Recent> = RefCell::new(Recent(vec![(0, Term::default()); Recent::SLOTS]));
+    static RECENT: RefCell<Recent> = RefCell::new(Recent(Box::new([(0, Term::default()); Recent::SLOTS])));
 }
 
 /// Replaces the contents of `terms` with those of `text`.
@@ -153,28 +155,30 @@ impl Scanner<'_> {
         let bytes = self.text.as_bytes();
         let (spelling, length) = letters(&bytes[start..]);
         let end = start + length;
-        if matches!(bytes[end..], [] | [b' ', ..] | [b',' | b'.'] | [b',' | b'.', b' ', ..]) {
-            self.word(&bytes[start..end], spelling);
-            end
-        } else {
-            self.chunk(start)
-        }
+        let next = match bytes[end..] {
+            [b' ', ..] => end + 1,
+            [] | [b',' | b'.'] | [b',' | b'.', b' ', ..] => end,
+            _ => return self.chunk(start),
+        };
+        self.word(&bytes[start..end], spelling);
+        next
     }
 
     #[inline(always)]
     fn word(&mut self, word: &[u8], spelling: u64) {
         let lexicon = self.lexicon;
-        let mut term = self.recent.term(spelling, || {
+        let term = self.recent.term(spelling, || {
             if !spelling::is_plain(word) {
                 return literal(word, lexicon);
             }
-            let stem = spelling::stem(if word == b"US" { b"usa" } else { word });
-            Term::new(stem, lexicon.entry(stem), if word[0].is_ascii_uppercase() { Class::Name } else { Class::Word })
+            let (stem, entry) = lexicon.word(if word == b"US" { b"usa" } else { word });
+            Term::new(stem, entry, if word[0].is_ascii_uppercase() { Class::Name } else { Class::Word })
         });
         if term.class == Class::Name && self.terms.last().is_none_or(|last| last.class.is_punctuation()) {
-            term.class = Class::Word;
+            self.terms.push(Term { class: Class::Word, ..*term });
+        } else {
+            self.terms.push(*term);
         }
-        self.terms.push(term);
     }
 
     /// Reads a run of ASCII that may be a path, a number or a compound word.
@@ -194,7 +198,7 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn token(&mut self, token: &[u8]) {
-        if token.iter().any(u8::is_ascii_digit) && !token.iter().any(|byte| matches!(byte, b'-' | b'/')) {
+        if token.iter().rev().any(u8::is_ascii_digit) && !token.iter().any(|byte| matches!(byte, b'-' | b'/')) {
             return self.terms.push(literal(token, self.lexicon));
         }
         let parts = || token.split(|byte| matches!(byte, b'-' | b'/'));
@@ -224,13 +228,14 @@ impl Scanner<'_> {
         let Some(length) = memchr::memchr(b'`', &bytes[open..]) else { return open };
         let code = bytes[open..open + length].trim_ascii();
         let first = self.terms.len();
-        let mut span = 0;
-        for token in code.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
-            span = chain(span, spelling::exact(bare_path(token)));
-            self.token(bare_path(token));
+        let tokens = || code.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).map(bare_path);
+        tokens().for_each(|token| self.token(token));
+        let end = open + length + bytes[open + length..].iter().take_while(|byte| **byte == b'`').count();
+        if matches!(self.terms[first..], [only] if only.span != 0) {
+            return end;
         }
-        let whole_literal = matches!(self.terms[first..], [only] if only.span != 0);
-        for term in self.terms[first..].iter_mut().filter(|_| !whole_literal) {
+        let span = tokens().map(spelling::exact).fold(0, chain);
+        for term in &mut self.terms[first..] {
             if !term.class.is_content() && term.class != Class::Comma {
                 term.meaning = term.stem;
             }
@@ -241,7 +246,7 @@ impl Scanner<'_> {
                 ..*term
             };
         }
-        open + length + bytes[open + length..].iter().take_while(|byte| **byte == b'`').count()
+        end
     }
 
     #[inline(never)]
@@ -329,7 +334,7 @@ impl Scanner<'_> {
             _ => Class::Stop,
         };
         let lexicon = self.lexicon;
-        let term = self.recent.term(letter.into(), || {
+        let term = *self.recent.term(u64::from(letter) | 1 << 63, || {
             let stem = spelling::character(letter);
             let entry = lexicon.entry(stem);
             Term { katakana: unlisted == Class::Word, ..Term::new(stem, entry, unlisted) }
@@ -344,8 +349,32 @@ impl Scanner<'_> {
 }
 
 /// A number for the letters at the start of `bytes`, and how many there are.
-#[inline]
+#[inline(always)]
 fn letters(bytes: &[u8]) -> (u64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let (mut spelling, mut length) = (0_u64, 0);
+    while let Some(eight) = bytes[length..].first_chunk() {
+        let eight = u64::from_le_bytes(*eight);
+        // The top bit of each byte tells whether it is no letter.
+        let lower = eight & (0x7F * EACH) | (0x20 * EACH);
+        let others = (!(lower + 0x1F * EACH) | (lower + 0x05 * EACH) | eight) & (0x80 * EACH);
+        if others == 0 {
+            spelling = (spelling ^ eight).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+            length += 8;
+            continue;
+        }
+        let bits = others.trailing_zeros() - 7;
+        if (eight >> bits) as u8 == b'\'' {
+            break;
+        }
+        return (spelling ^ eight & ((1 << bits) - 1), length + bits as usize / 8);
+    }
+    letters_one_by_one(bytes)
+}
+
+/// For the end of a text, and for words with an apostrophe.
+#[inline(never)]
+fn letters_one_by_one(bytes: &[u8]) -> (u64, usize) {
     let mut spelling = 0xCBF2_9CE4_8422_2325_u64;
     let mut length = 0;
     while let Some(&byte) = bytes.get(length).filter(|byte| {
@@ -380,16 +409,18 @@ fn literal(token: &[u8], lexicon: &Lexicon) -> Term {
 #[inline(never)]
 fn join_phrases(terms: &mut Vec<Term>, lexicon: &Lexicon) {
     let (mut read, mut written) = (0, 0);
-    while let Some(&first) = terms.get(read) {
+    while let Some(first) = terms.get(read) {
         read += 1;
-        if !first.continues && !first.katakana {
-            terms[written] = first;
+        if !(first.katakana || first.continues && terms.get(read).is_some_and(|next| next.follows)) {
+            if written + 1 < read {
+                terms[written] = *first;
+            }
             written += 1;
             continue;
         }
-        let mut term = first;
+        let mut term = *first;
         let (mut path, mut continues, mut next) = (first.stem, first.continues, read);
-        while let Some(part) = terms.get(next).filter(|part| continues && part.span == 0) {
+        while let Some(part) = terms.get(next).filter(|part| continues && part.follows && part.span == 0) {
             path = chain(path, part.stem);
             next += 1;
             let entry = lexicon.entry(path);

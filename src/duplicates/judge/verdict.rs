@@ -16,6 +16,7 @@ const SHARE_OF_MUCH_LONGER: u32 = 25;
 const SHARE_WHEN_EDITED: u32 = 80;
 /// Two full words.
 const LEAST_SHARED_WEIGHT: u32 = 16;
+const FEW_WORDS: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -98,6 +99,20 @@ impl<'a> Side<'a> {
             || (negations(self.own) > negations(self.other) && !is_gated && !negates_own_words)
     }
 
+    /// Whether the word that gives it its direction is gone from the other, which has an unknown one of its own.
+    fn loses_direction(&self, other: &Side) -> bool {
+        let lexicon = Lexicon::get();
+        let has_kin =
+            |ours: &Mention| self.other.mentions.iter().any(|theirs| lexicon.are_kin(ours.meaning, theirs.meaning));
+        let is_few = |side: &Side| (1..=FEW_WORDS).contains(&side.key_extras().map(Mention::weight).sum());
+        let gives_direction = |ours: &Mention| {
+            let is_unknown_verb =
+                slots::verb(self.own) == Some(ours.meaning) && lexicon.entry(ours.meaning).meaning == 0;
+            lexicon.is_polar(ours.meaning) || is_unknown_verb
+        };
+        is_few(self) && is_few(other) && self.key_extras().any(|ours| gives_direction(ours) && !has_kin(ours))
+    }
+
     /// Whether it permits what the other demands, or keeps to some cases what the other wants in all.
     fn loosens(&self) -> bool {
         let adds = |class| self.own.has(class) && !self.other.has(class);
@@ -175,9 +190,9 @@ pub fn judge(a: &Reading, b: &Reading) -> Verdict {
         let replaces_name = sides.iter().any(|side| {
             side.adds(Class::Name)
                 || side.own.terms.iter().any(|term| term.is_choice && side.other.mention(term.meaning).is_none())
-                || side.adds(Class::Literal)
+                || (side.adds(Class::Literal) && (most < 90 || side.other.weight() < 80))
         });
-        if most >= 70 && !replaces_name && slots::may_be_reworded(a, b) { Verdict::Loose } else { Verdict::Different }
+        if !replaces_name && slots::may_be_reworded(a, b) { Verdict::Loose } else { Verdict::Different }
     } else if sides.iter().all(|side| side.extra.iter().any(|mention| mention.class == Class::Light))
         && sides.iter().all(|side| side.own.weight() < 24)
     {
@@ -217,6 +232,23 @@ pub fn disagree(a: &Reading, b: &Reading) -> bool {
     let any_key =
         shared(a, b).any(|(ours, theirs)| ours.class.is_key() && !ours.aside && has_stance(ours) && has_stance(theirs));
     shared(a, b).any(|(ours, theirs)| (ours.class.is_key() || !any_key) && clash(ours, theirs, stance::POLARITY))
+        && !only_object_moves(a, b)
+}
+
+/// "Handle errors; never ignore them" and "Never ignore errors; handle them" name their object in different clauses.
+fn only_object_moves(a: &Reading, b: &Reading) -> bool {
+    let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key() && !ours.aside);
+    let agree_on =
+        |polarity| keys().any(|pair| [pair.0, pair.1].iter().all(|each| each.stance & stance::POLARITY == polarity));
+    let moved = || keys().filter(|(ours, theirs)| clash(ours, theirs, stance::POLARITY));
+    let is_object =
+        |mention: &Mention| mention.class <= Class::Word && mention.count == 1 && mention.role == Role::Main;
+    [a, b].iter().all(|reading| {
+        !reading.has(Class::And) && !reading.has(Class::Or) && reading.has(Class::Not) && reading.clauses.len() <= 3
+    }) && agree_on(stance::BANNED)
+        && agree_on(stance::WANTED)
+        && moved().all(|(ours, theirs)| is_object(ours) && is_object(theirs))
+        && moved().map(|(ours, _)| ours.weight()).sum::<u32>() <= 8
 }
 
 /// One word may cross a "before" in a rewording; more than one, or the only one, reverses it.
@@ -244,7 +276,15 @@ fn rivalry([a, b]: &[Side; 2]) -> Rivalry {
 }
 
 fn names_other_things(sides: &[Side; 2]) -> bool {
-    let own_condition = |side: &Side| side.key_extras().any(|mention| mention.role == Role::If);
+    let own_condition = |side: &Side| {
+        let mut conditions =
+            side.own.mentions.iter().filter(|ours| ours.role == Role::If && ours.class.is_key() && !ours.aside);
+        let is_in_other_case = |meaning| {
+            let mut cases = side.other.clauses.iter().filter(|clause| clause.role == Role::If);
+            cases.any(|clause| side.other.terms_of(clause).iter().any(|term| term.meaning == meaning))
+        };
+        conditions.any(|ours| !is_in_other_case(ours.meaning))
+    };
     sides.iter().all(|side| side.adds(Class::Name) || side.adds(Class::Literal))
         || sides.iter().all(own_condition)
         || sides.iter().any(|side| side.extends_command() || side.adds(Class::Qualifier))
@@ -260,6 +300,10 @@ fn takes_other_stance(sides: &[Side; 2]) -> bool {
         || reverse_order(a, b)
         || (is_sequence(a) && is_sequence(b) && !slots::in_same_order(a, b))
         || sides.iter().any(|side| side.turns_round() || side.loosens())
+        || sides[0].loses_direction(&sides[1])
+        || sides[1].loses_direction(&sides[0])
+        || slots::mixes_rules(a, b)
+        || slots::mixes_rules(b, a)
 }
 
 /// Only clear cases: the same rule, with nothing changed but its stance, its order, or one choice.
