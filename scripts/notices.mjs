@@ -6,7 +6,8 @@ import { dirname, join } from 'node:path';
 /** @typedef {{ name: string, licence: string, text: string }} Notice */
 
 const BUNDLED = ['vscode-languageclient', 'vscode-languageserver', 'vscode-languageserver-textdocument', 'vscode-uri'];
-const cargo = (/** @type {string[]} */ ...args) => execFileSync('cargo', args, { encoding: 'utf8', maxBuffer: 1 << 26 });
+const cargo = (/** @type {string[]} */ ...args) =>
+  execFileSync('cargo', args, { encoding: 'utf8', maxBuffer: 1 << 26 });
 
 /** Where there is a choice of licences, MIT is the one taken. */
 function licenceIn(/** @type {string} */ folder) {
@@ -41,7 +42,11 @@ const data = [
     licence: 'Unicode-3.0',
     text: readFileSync('src/tokens/tables/LICENSE-unicode', 'utf8').trim(),
   },
-  { name: 'ctok (the Claude vocabularies)', licence: 'MIT', text: readFileSync('src/tokens/tables/LICENSE-ctok', 'utf8').trim() },
+  {
+    name: 'ctok (the Claude vocabularies)',
+    licence: 'MIT',
+    text: readFileSync('src/tokens/tables/LICENSE-ctok', 'utf8').trim(),
+  },
   {
     name: "gpt-tokenizer (the o200k ranks, from OpenAI's tiktoken)",
     licence: 'MIT',

@@ -85,6 +85,25 @@ fn copies_protected_rules_from_everything_that_stops_loading() {
 }
 
 #[test]
+fn a_protected_line_that_holds_the_import_keeps_its_words() {
+    assert_eq!(
+        converted("Never deploy without following $0@docs/release.md.\n", "# Releasing\n"),
+        "Never deploy without following `docs/release.md`.\n\nRead `docs/release.md` when the task involves releasing.\n"
+    );
+    assert_eq!(
+        converted("Never force-push to main.\n$0@docs/release.md\n", "# Releasing\n"),
+        "Never force-push to main.\nRead `docs/release.md` when the task involves releasing.\n"
+    );
+}
+
+#[test]
+fn a_copied_ban_does_not_swallow_the_list_that_follows() {
+    let after =
+        converted("See $0@docs/release.md now.\n\n- Use tabs.\n", "# R\nDo NOT delete:\n- `backups/`\n\n## S\n");
+    assert!(after.contains("- Use tabs.\n\nThese rules") && after.ends_with("- `backups/`\n"), "{after}");
+}
+
+#[test]
 fn keeps_the_files_conventions() {
     let after =
         converted("\u{FEFF}# A\r\n\r\nSee $0@docs/release.md now.", "# Releasing\n\nNever force-push to main.\n");

@@ -60,7 +60,7 @@ def main(folder: str, recorded: str | None = None) -> bool:
     results = [agrees(label, tokenizer, texts, list(map(reference, texts)))
                for tokenizer, reference in counters.items()
                for label, texts in (("files", files), ("random strings", strings))]
-    rows = [json.loads(line) for line in gzip.open(recorded)] if recorded else []
+    rows = [json.loads(line) for line in gzip.decompress(Path(recorded).read_bytes()).splitlines()] if recorded else []
     for family in sorted({row["family"] for row in rows}):
         texts, counts = zip(*((row["text"], row["tokens"]) for row in rows if row["family"] == family))
         tokenizer = family.replace("v", "claude-")

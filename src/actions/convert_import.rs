@@ -189,24 +189,40 @@ impl<'a> Conversion<'a> {
             let in_own_language = phrases.language() == self.phrases(&self.sites[0]).language();
             let condition = says_when
                 .then(|| if in_own_language { default_condition.clone() } else { self.condition(site, given) });
+            // A protected line stays word for word, so its condition gets a sentence of its own.
+            let rules = protection::rules(self.project, &holder.real, document);
+            let is_in_rule = says_when
+                && !references::is_bare(document, range)
+                && rules
+                    .iter()
+                    .flat_map(|rule| rule.support.iter().chain([&rule.lines]))
+                    .any(|part| part.contains(&range.start));
+            let (inline, apart) = if is_in_rule { (None, condition) } else { (condition, None) };
             let rewording = Rewording { document, range, phrases, pointer: Some(&pointer) };
-            for (range, text) in rewording.edits(condition.as_deref()) {
+            for (range, text) in rewording.edits(inline.as_deref()) {
                 change.rewrite(&holder.real, document, range, &text);
             }
+            let mut blocks =
+                Vec::from_iter(apart.map(|condition| phrases.pointer.fill(&format!("`{pointer}`"), &condition)));
             if !with_rules.iter().any(|earlier| serves_for(earlier, holder)) {
                 with_rules.push(holder);
-                let rules = self.rules_for(site);
-                if !rules.is_empty() {
-                    let end = wording::block_end(document, range.start);
-                    change.replace(&holder.real, document, end..end, &wording::block_after(document, end, &rules));
-                }
+                blocks.extend(self.rules_for(site));
+            }
+            if !blocks.is_empty() {
+                let end = wording::block_end(document, range.start);
+                change.replace(
+                    &holder.real,
+                    document,
+                    end..end,
+                    &wording::block_after(document, end, &blocks.join("\n\n")),
+                );
             }
         }
         change
     }
 
     /// The rules that would stop loading and that the holder doesn't state itself.
-    fn rules_for(&self, site: &Site) -> String {
+    fn rules_for(&self, site: &Site) -> Vec<String> {
         let holder = &site.holder;
         let own = LazyCell::new(|| {
             self.kept_rules(holder).iter().map(|parts| words(holder, parts)).collect::<FxHashSet<_>>()
@@ -224,7 +240,7 @@ impl<'a> Conversion<'a> {
             let source = format!("`{}`", wording::pointer_path(self.project, &holder.real, source));
             (!copy.is_empty()).then(|| format!("{}\n\n{copy}", self.phrases(site).rules_lead_in.fill(&source, "")))
         });
-        blocks.collect::<Vec<_>>().join("\n\n")
+        blocks.collect()
     }
 
     /// The lines of each protected rule that is sent, and of each ban that may be one: a miss costs more than a copy.

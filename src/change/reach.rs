@@ -114,5 +114,7 @@ fn wanted_lines(entry: &Entry, sent: &[Range<usize>], rule: &Rule) -> Vec<String
         let overlapping = sent[from..].iter().take_while(|range| range.start < part.end);
         overlapping.map(|range| &entry.document[range.start.max(part.start)..range.end.min(part.end)]).collect()
     };
-    parts.flat_map(|part| gist::lines(&sent_text(part)).collect::<Vec<_>>()).collect()
+    // A line that is only an import shares the rule's paragraph, but is none of its words.
+    let has_words = |line: &&str| !line.split_whitespace().all(|word| word.starts_with('@'));
+    parts.flat_map(|part| sent_text(part).lines().filter(has_words).flat_map(gist::lines).collect::<Vec<_>>()).collect()
 }

@@ -39,7 +39,7 @@ pub const CONDITION: &str = "when|whenever|if|before|after|while|during|unless|o
 pub const SUBJECT: &str = "for|about|regarding|how to|について|に関して|に関する|关于|關於|有关|有關";
 
 pub const VAGUE: &str = "a|an|the|more|further|full|complete|additional|detailed|all|other|details|detail|information|info\
-    |documentation|docs|reference|context|guidance|instructions|examples|example|see|read|check|refer|to|it|this|that|and|please\
+    |overview|background|documentation|docs|reference|context|guidance|instructions|examples|example|see|read|check|refer|to|it|this|that|and|please\
     |詳細|详细|详情|詳情|更多|信息|資訊|は|の|を|参照|してください|その他";
 
 /// Heads a table column that says when each row's file is wanted.

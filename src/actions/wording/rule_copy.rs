@@ -88,6 +88,7 @@ fn dedented(text: &str, indent: usize) -> String {
 }
 
 /// The end of the last line of the paragraph, list, table or quote that holds `offset`, before its line ending.
+/// A list that follows is passed too: after a copied "Never:" it would read as part of the ban.
 pub fn block_end(document: &Document, offset: usize) -> usize {
     let statements = document.statements();
     let mut end = offset;
@@ -99,9 +100,7 @@ pub fn block_end(document: &Document, offset: usize) -> usize {
         for index in first + 1..statements.len() {
             let touches = document.line(statements[index].range.start) <= document.last_line(&(offset..end)) + 1
                 && statements[index].section == statements[first].section;
-            let is_introduced = statements[index].lead_in == Some(first)
-                && document[statements[first].range.clone()].ends_with([':', '：']);
-            if !(touches || is_introduced || in_list(index - 1) && in_list(index)) {
+            if !(touches || statements[index].lead_in == Some(index - 1) || in_list(index)) {
                 break;
             }
             end = end.max(statements[index].end);
