@@ -17,6 +17,9 @@ fi
 wasm-bindgen --target web --omit-default-module-path --experimental-reset-state-function \
   ${strip[@]+"${strip[@]}"} --out-dir pkg/wasm --out-name core \
   "${CARGO_TARGET_DIR:-target}/$WASM_TARGET/$module/context_diet.wasm"
+# The generated types use Symbol.dispose, which a user's compiler settings may not include.
+types=$(cat pkg/wasm/core.d.ts)
+printf '%s\n%s\n' '/// <reference lib="esnext.disposable" />' "$types" > pkg/wasm/core.d.ts
 bash scripts/build-assets.sh
 
 for_node=(--bundle --platform=node --format=cjs --target=node20 --log-level=warning)

@@ -44,6 +44,19 @@ pub fn build(project: &Project, place: &Place, arguments: &Arguments) -> Result<
     Ok(Conversion::at(project, place)?.change(arguments.condition.as_deref()))
 }
 
+/// Gives the lines of each further rule of a file that is to stay resident.
+pub type FurtherRules = fn(&Project, &Entry) -> Vec<Vec<Range<usize>>>;
+
+/// For a plan, which casts a wider net than a keystroke has time for.
+pub fn build_keeping(
+    project: &Project,
+    place: &Place,
+    condition: Option<&str>,
+    further: FurtherRules,
+) -> Result<Change, Refusal> {
+    Ok(Conversion { further, ..Conversion::at(project, place)? }.change(condition))
+}
+
 /// What an import that is worth converting costs now, and would cost as a pointer with its rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Eager {
@@ -81,6 +94,7 @@ struct Conversion<'a> {
     sites: Vec<Site>,
     /// What stops loading: the target, and what only it imports.
     dragged: Vec<Entry>,
+    further: FurtherRules,
 }
 
 struct Site {
@@ -145,7 +159,7 @@ impl<'a> Conversion<'a> {
         let target = target
             .filter(|target| !sites.is_empty() && !is_unscoped_rule(project, target))
             .ok_or_else(|| refuse("loads even without an import"))?;
-        Ok(Self { project, target, sites, dragged })
+        Ok(Self { project, target, sites, dragged, further: |_, _| Vec::new() })
     }
 
     fn phrases(&self, site: &Site) -> &'static Phrases {
@@ -255,6 +269,7 @@ impl<'a> Conversion<'a> {
             .chain(unsure.map(|ban| (ban.lines, ban.support)));
         all.filter(|(lines, _)| overlaps(&sent, lines))
             .map(|(lines, support)| [support, vec![lines]].concat())
+            .chain((self.further)(self.project, entry))
             .collect()
     }
 }

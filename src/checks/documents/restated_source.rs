@@ -1,4 +1,5 @@
 use super::File;
+use crate::actions::diet::Source;
 use crate::checks::{Check, Diagnostic, Scan, Severity};
 use crate::context::Load;
 use crate::document::Document;
@@ -43,8 +44,10 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let entries = scan.contexts.iter().flat_map(|context| &context.entries);
     let resident: FxHashSet<_> = entries.filter(|entry| entry.load == Load::Always).map(|entry| &entry.real).collect();
     for (real, document) in super::wanted(scan) {
-        let protected = std::cell::LazyCell::new(|| {
-            protection::rules(scan.project, &real, &document).iter().map(|rule| rule.lines.clone()).collect::<Vec<_>>()
+        // What a diet leaves resident on purpose is more than the protected rules.
+        let protected = std::cell::LazyCell::new(|| match Source::of(scan.project, &real) {
+            Ok(source) => source.held().within(0..usize::MAX).collect::<Vec<_>>(),
+            Err(_) => protection::rules(scan.project, &real, &document).iter().map(|rule| rule.lines.clone()).collect(),
         });
         // Between instruction files, a copy is a duplicate or a mirror for another agent.
         let is_loaded = scan.contexts.iter().any(|context| context.entries_for(&real).next().is_some());
