@@ -10,6 +10,7 @@ const RAREST: usize = 4;
 const SAME_WORDING_BUDGET: u32 = 8;
 /// How many places of one text are kept, so that a line that is repeated everywhere stays cheap.
 const MOST_OCCURRENCES: u32 = 12;
+const SLOT_BITS: u32 = 22;
 /// Ends a list: no link has this number.
 const END: u32 = 0;
 
@@ -92,7 +93,7 @@ impl Index {
             texts: Vec::with_capacity(count),
             occurrences: Lists::new(count, count),
             by_wording: Lists::new(count.next_power_of_two(), count),
-            by_key: Lists::new((count * 4).next_power_of_two(), keys + keys / 4),
+            by_key: Lists::new((count * 4).next_power_of_two().min(1 << SLOT_BITS), keys + keys / 4),
         };
         for (position, sketch) in (0..).zip(sketches) {
             for (number, unit) in (0..).zip(&sketch.units) {
@@ -139,24 +140,23 @@ impl Index {
         let own = u32::from(!found.is_empty());
         // Two texts that each have a literal of their own differ. So with one that nobody shares, a twin
         // has no literals, or is on the list of another of the unit's.
-        let is_unshared = |key: &u32| unit.print.has_literal(*key) && self.by_key.head(*key)[0] <= own;
-        let stands_apart = unit.print.has_literals() && !unit.print.has_choice && keys.iter().rev().any(is_unshared);
-        let mut rarest = [[u32::MAX, END]; RAREST];
+        let stands_apart = unit.print.has_telling_literal() && self.lacks_literal(&unit.print, keys, own);
+        // Each list as its length and then its number, so that keeping the least takes no branch.
+        let mut rarest = [u32::MAX; RAREST];
         for key in keys {
-            let (key, own) = if stands_apart && !unit.print.has_literal(*key) { (key ^ PLAIN, 0) } else { (*key, own) };
-            let list = self.by_key.head(key);
-            if list[0] > own && list[0] < rarest[RAREST - 1][0] {
-                let mut place = RAREST - 1;
-                while place > 0 && list[0] < rarest[place - 1][0] {
-                    rarest[place] = rarest[place - 1];
-                    place -= 1;
-                }
-                rarest[place] = list;
+            let is_plain = stands_apart & !unit.print.has_literal(*key);
+            let slot = self.by_key.slot(key ^ (PLAIN * u32::from(is_plain)));
+            let length = self.by_key.heads[slot][0].min(u32::MAX >> SLOT_BITS);
+            let is_useless = length <= own & u32::from(!is_plain);
+            let mut list = length << SLOT_BITS | slot as u32 | u32::from(is_useless).wrapping_neg();
+            for place in &mut rarest {
+                (*place, list) = (list.min(*place), list.max(*place));
             }
         }
         let mut budget = BUDGET;
-        for list in rarest {
-            if list[1] == END || (list[0] > budget && budget < BUDGET) {
+        for list in rarest.into_iter().take_while(|list| *list != u32::MAX) {
+            let list = self.by_key.head(list & ((1 << SLOT_BITS) - 1));
+            if list[0] > budget && budget < BUDGET {
                 break;
             }
             let known = found.len();
@@ -168,6 +168,18 @@ impl Index {
             found[known..].reverse();
             budget = budget.saturating_sub(list[0]);
         }
+    }
+
+    /// Whether one of the literals among `keys` is in no more than `own` texts.
+    #[inline(always)]
+    fn lacks_literal(&self, print: &Print, keys: &[u32], own: u32) -> bool {
+        keys.iter().rev().filter(|key| print.has_literal(**key)).any(|key| {
+            let list = self.by_key.head(*key);
+            // Other words may have fallen on the same list.
+            let holders =
+                self.by_key.latest_first(list).filter(|text| self.texts[*text as usize].print.has_literal(*key));
+            list[0] <= own || (list[0] <= BUDGET && holders.count() <= own as usize)
+        })
     }
 
     /// The first few places of a text, in order.

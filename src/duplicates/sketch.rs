@@ -21,7 +21,8 @@ pub struct Print {
     frame: u32,
     size: u8,
     /// Names an option or a number that another rule may contradict.
-    pub has_choice: bool,
+    has_choice: bool,
+    has_literal_choice: bool,
 }
 
 impl Print {
@@ -38,6 +39,12 @@ impl Print {
     #[inline(always)]
     pub fn has_literals(&self) -> bool {
         self.literals[0] | self.literals[1] != 0
+    }
+
+    /// Whether other literals mean another subject, and not a contradiction.
+    #[inline(always)]
+    pub fn has_telling_literal(&self) -> bool {
+        self.has_literals() && !(self.has_choice && self.has_literal_choice)
     }
 
     #[inline(always)]
@@ -232,7 +239,7 @@ impl Sketch {
 
     fn print(&mut self, terms: &[Term]) -> Print {
         let mut print = Print::default();
-        let (mut frame_length, mut in_examples, mut has_number) = (0, false, false);
+        let (mut frame_length, mut in_examples) = (0, false);
         for term in terms {
             if term.class.is_key() {
                 let (half, bit) = Print::place(term.meaning);
@@ -243,7 +250,7 @@ impl Sketch {
                 }
                 if term.is_choice {
                     print.has_choice |= term.class != Class::Number;
-                    has_number = true;
+                    print.has_literal_choice |= term.is_exact;
                 }
                 if term.is_exact && !in_examples {
                     print.literals[half] |= bit;
@@ -255,7 +262,8 @@ impl Sketch {
             }
         }
         // Two numbers contradict each other only in rules.
-        print.has_choice |= has_number && terms.iter().any(|term| term.class == Class::Act || term.class.gives_order());
+        print.has_choice |=
+            print.has_literal_choice && terms.iter().any(|term| term.class == Class::Act || term.class.gives_order());
         if frame_length < 3 {
             print.frame = 0;
         }

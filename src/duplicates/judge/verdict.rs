@@ -251,7 +251,7 @@ fn only_object_moves(a: &Reading, b: &Reading) -> bool {
         && moved().map(|(ours, _)| ours.weight()).sum::<u32>() <= 8
 }
 
-/// One word may cross a "before" in a rewording; more than one, or the only one, reverses it.
+/// One word may cross a "before" in a rewording; more than one, the only one, or "ask", reverses it.
 fn reverse_order(a: &Reading, b: &Reading) -> bool {
     let keys = || shared(a, b).filter(|(ours, _)| ours.class.is_key());
     let agree = keys().any(|(ours, theirs)| ours.stance & theirs.stance & stance::ORDER != 0);
@@ -259,6 +259,8 @@ fn reverse_order(a: &Reading, b: &Reading) -> bool {
     let other_cue = cues(a).0 != cues(a).1 && cues(a) == (cues(b).1, cues(b).0);
     keys().filter(|(ours, theirs)| clash(ours, theirs, stance::ORDER)).count() > usize::from(agree)
         || (other_cue && !agree)
+        || keys()
+            .any(|(ours, theirs)| Lexicon::get().has(Tag::Gate, ours.meaning) && clash(ours, theirs, stance::ORDER))
 }
 
 fn rivalry([a, b]: &[Side; 2]) -> Rivalry {
