@@ -12,6 +12,7 @@
 //! Never publish without the maintainer's approval.
 //! ```
 
+use super::diet::Doubtful;
 use super::wording::{self, Phrases, Rewording};
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{self, Change, Consent, Refusal};
@@ -42,19 +43,6 @@ fn offers(project: &Project, place: &Place) -> Vec<Offer> {
 
 pub fn build(project: &Project, place: &Place, arguments: &Arguments) -> Result<Change, Refusal> {
     Ok(Conversion::at(project, place)?.change(arguments.condition.as_deref()))
-}
-
-/// Gives the lines of each further rule of a file that is to stay resident.
-pub type FurtherRules = fn(&Project, &Entry) -> Vec<Vec<Range<usize>>>;
-
-/// For a plan, which casts a wider net than a keystroke has time for.
-pub fn build_keeping(
-    project: &Project,
-    place: &Place,
-    condition: Option<&str>,
-    further: FurtherRules,
-) -> Result<Change, Refusal> {
-    Ok(Conversion { further, ..Conversion::at(project, place)? }.change(condition))
 }
 
 /// What an import that is worth converting costs now, and would cost as a pointer with its rules.
@@ -94,7 +82,6 @@ struct Conversion<'a> {
     sites: Vec<Site>,
     /// What stops loading: the target, and what only it imports.
     dragged: Vec<Entry>,
-    further: FurtherRules,
 }
 
 struct Site {
@@ -159,7 +146,7 @@ impl<'a> Conversion<'a> {
         let target = target
             .filter(|target| !sites.is_empty() && !is_unscoped_rule(project, target))
             .ok_or_else(|| refuse("loads even without an import"))?;
-        Ok(Self { project, target, sites, dragged, further: |_, _| Vec::new() })
+        Ok(Self { project, target, sites, dragged })
     }
 
     fn phrases(&self, site: &Site) -> &'static Phrases {
@@ -261,15 +248,12 @@ impl<'a> Conversion<'a> {
     fn kept_rules(&self, entry: &Entry) -> Vec<Vec<Range<usize>>> {
         let sent: Vec<Range<usize>> = entry.sent.ranges().collect();
         let rules = protection::rules(self.project, &entry.real, &entry.document);
-        let unsure =
-            protection::restraints(&entry.document).into_iter().filter(|ban| ban.level == protection::Level::Unsure);
-        let all = rules
-            .iter()
-            .map(|rule| (rule.lines.clone(), rule.support.clone()))
-            .chain(unsure.map(|ban| (ban.lines, ban.support)));
-        all.filter(|(lines, _)| overlaps(&sent, lines))
+        let protected = rules.iter().map(|rule| (rule.lines.clone(), rule.support.clone()));
+        let doubtful = Doubtful::of(&entry.document);
+        protected
+            .chain(doubtful.rules.iter().map(|rule| (rule.lines.clone(), rule.support.clone())))
+            .filter(|(lines, _)| overlaps(&sent, lines))
             .map(|(lines, support)| [support, vec![lines]].concat())
-            .chain((self.further)(self.project, entry))
             .collect()
     }
 }

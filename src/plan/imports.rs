@@ -64,7 +64,7 @@ pub fn steps(files: &[Judged], limit: usize) -> (Vec<Step>, FxHashSet<Rc<str>>) 
                 condition: offer.and_then(|offer| offer.arguments.condition),
                 ..Step::keeping(holder, &site.range)
             };
-            steps.push(step.with_rules_of(file.source, &(0..usize::MAX)));
+            steps.push(dragged.iter().fold(step, |step, other| step.with_rules_of(other.source, &(0..usize::MAX))));
         }
     }
     (steps, converted)

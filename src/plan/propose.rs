@@ -123,18 +123,20 @@ impl Step {
     }
 
     /// Lists the bans among the `lines` that leave, each with its fate.
-    pub(super) fn with_rules_of(self, source: &Source, lines: &Range<usize>) -> Self {
+    pub(super) fn with_rules_of(mut self, source: &Source, lines: &Range<usize>) -> Self {
         let document = &source.document;
         let range = |statement: &usize| document.statements()[*statement].range.clone();
         let quote =
             |range: Range<usize>| Quote { line: document.line(range.start), text: excerpt(&document[range], 200) };
         let quotes = |statements: &[usize]| {
-            starting_in(statements, lines, |statement| range(statement).start).iter().map(range).map(quote).collect()
+            starting_in(statements, lines, |statement| range(statement).start)
+                .iter()
+                .map(range)
+                .map(quote)
+                .collect::<Vec<_>>()
         };
-        Self {
-            staying_rules: quotes(&source.held().rules),
-            moving_prohibitions: quotes(&source.held().prohibitions),
-            ..self
-        }
+        self.staying_rules.extend(quotes(&source.held().rules));
+        self.moving_prohibitions.extend(quotes(&source.held().prohibitions));
+        self
     }
 }

@@ -210,3 +210,13 @@ fn a_note_becomes_a_comment_only_where_comments_are_stripped() {
     );
     assert_eq!(fixture(&format!("//- AGENTS.md\n{text}")).titles("note-to-comment").len(), 0);
 }
+
+#[test]
+fn lines_that_a_split_leaves_resident_are_no_restatement() {
+    let rule = "The audit log of every tenant must be retained indefinitely.";
+    let sections = format!("### Billing\n\n{rule}\n\nSTEPS\n\n### Search\n\nMORE\n\n### Mail\n\nLAST\n");
+    let files = apply("split-reference", &format!("//- CLAUDE.md\n## $0Services\n\n{sections}"));
+    assert_eq!(files.matches(rule).count(), 2);
+    let review = context_diet::checks::review::Review::new(&Fixture::new(&files).project(), None);
+    assert!(review.diagnostics.iter().all(|found| found.code != "restated-source"));
+}

@@ -216,3 +216,24 @@ fn every_line_ending_gets_the_same_plan() {
         assert_eq!(headings(&propose(&Fixture::new(&format!("//- CLAUDE.md\n{text}")))), ["Releasing"], "{ending:?}");
     }
 }
+
+#[test]
+fn a_word_on_how_to_treat_something_precious_stays() {
+    let rules = [
+        "The audit log must be retained indefinitely.",
+        "Tokens belong in the vault and nowhere else.",
+        "生产环境的重启交给值班同学。",
+        "権限の変更は管理者の判断を仰ぐ。",
+    ];
+    let how_to = "The backup job logs to syslog.";
+    let text = format!("## Troubleshooting\n\n{}\n{}\n\n{how_to}\n", steps("fix", 30), rules.join("\n\n"));
+    let imported = format!("@debugging.md\n//- debugging.md\n{}\n@faq.md\n//- faq.md\n{text}", steps("log", 14));
+    for files in [text, imported] {
+        let fixture = Fixture::new(&format!("//- CLAUDE.md\n# App\n\n{}## Help\n\n{files}", ballast()));
+        let plan = propose(&fixture);
+        assert_eq!(plan.steps[0].staying_rules.len(), rules.len());
+        let files = carry_out(&fixture, &plan, &Consent::default()).unwrap();
+        let resident = file(&files, "CLAUDE.md");
+        assert!(rules.iter().all(|rule| resident.contains(rule)) && !resident.contains(how_to), "{resident}");
+    }
+}

@@ -205,5 +205,5 @@ test('text does not move into the backups folder', (t) => {
 
 test("a plan says when the weight is in the user's own files", (t) => {
   const { succeed } = workspace(t, { 'home/.claude/CLAUDE.md': TEXT + steps('c') + steps('d') });
-  assert.match(succeed('plan project --agent claude-code'), /nothing to cut[^]*add --user/);
+  assert.match(succeed('plan project --agent claude-code'), /nothing to cut.*add --user/s);
 });

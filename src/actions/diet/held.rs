@@ -1,14 +1,19 @@
 //! The lines of a file that stay resident whatever moves around them.
 
 use super::Source;
+use super::source::block;
+use super::topic::Headings;
 use super::vocabulary;
-use crate::document::{Document, StatementKind};
-use crate::protection::{self, Level};
+use crate::document::{Document, Statement, StatementKind};
+use crate::protection::{self, Level, Restraint};
 use crate::references::{self, ReferenceKind};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// In a section about one of these, any prohibition may be about something that can't be undone.
 const OPERATIONS: [&str; 6] = ["release", "deployment", "migrations", "database", "ci", "pull-requests"];
+/// In a longer statement, two words may well have nothing to do with each other.
+const SHORT_RULE_BYTES: usize = 240;
 
 pub struct Held {
     /// Whole lines, sorted and disjoint.
@@ -19,35 +24,57 @@ pub struct Held {
     pub prohibitions: Vec<usize>,
 }
 
+/// What the detector doesn't protect, sorted by whether it may yet guard something that can't be undone.
+#[derive(Default)]
+pub struct Doubtful {
+    pub rules: Vec<Restraint>,
+    prohibitions: Vec<usize>,
+}
+
+impl Doubtful {
+    pub fn of(document: &Document) -> Rc<Self> {
+        document.derived(|| {
+            let mut found = Self::default();
+            for restraint in protection::restraints(document) {
+                let Statement { section, kind, .. } = document.statements()[restraint.statement];
+                let is_operation = kind != StatementKind::TableRow && concerns_operation(document, section);
+                if restraint.level == Level::Unsure || is_operation {
+                    found.rules.push(restraint);
+                } else {
+                    found.prohibitions.push(restraint.statement);
+                }
+            }
+            let gates = (0..document.statements().len()).filter(|statement| sets_gate(document, *statement));
+            found.rules.extend(gates.map(|statement| {
+                let lines = with_its_list(document, statement);
+                Restraint { level: Level::Unsure, statement, lines, support: Vec::new() }
+            }));
+            found
+        })
+    }
+}
+
 impl Held {
     pub(super) fn of(source: &Source) -> Self {
         let document = &source.document;
-        let (mut lines, mut rules, mut prohibitions) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut lines, mut rules) = (Vec::new(), Vec::new());
         for rule in protection::rules(source.project, &source.real, document).iter() {
             rules.push(rule.statement);
             lines.extend(rule.support.iter().chain([&rule.lines]).cloned());
         }
-        for restraint in protection::restraints(document) {
-            let section = document.statements()[restraint.statement].section;
-            let is_row = document.statements()[restraint.statement].kind == StatementKind::TableRow;
-            if restraint.level == Level::Unsure || !is_row && concerns_operation(source, section) {
-                rules.push(restraint.statement);
-                lines.extend(restraint.support.into_iter().chain([restraint.lines]));
-            } else {
-                prohibitions.push(restraint.statement);
-            }
+        let doubtful = Doubtful::of(document);
+        for rule in &doubtful.rules {
+            rules.push(rule.statement);
+            lines.extend(rule.support.iter().chain([&rule.lines]).cloned());
         }
-        for gate in (0..document.statements().len()).filter(|statement| sets_gate(source, *statement)) {
-            rules.push(gate);
-            lines.push(with_its_list(source, gate));
-        }
+        let mut prohibitions = doubtful.prohibitions.clone();
         rules.sort_unstable();
         rules.dedup();
         let references = references::in_entry(source.project, &source.context, source.index);
         let orders = references.iter().filter(|reference| reference.kind == ReferenceKind::MandatoryPointer);
         let orders = orders.filter_map(|order| document.statement_at(order.range.start));
         let general = (0..document.statements().len()).filter(|statement| stays_by_its_words(document, *statement));
-        lines.extend(orders.chain(general).map(|statement| with_its_list(source, statement)));
+        lines.extend(orders.chain(general).map(|statement| with_its_list(document, statement)));
         let held = Self { lines: merged(lines), rules, prohibitions: Vec::new() };
         prohibitions.retain(|statement| !references::overlaps(&held.lines, &document.statements()[*statement].range));
         Self { prohibitions, ..held }
@@ -61,22 +88,26 @@ impl Held {
     }
 }
 
-fn concerns_operation(source: &Source, section: usize) -> bool {
-    let mut enclosing = std::iter::successors(Some(section), |inner| source.document.sections()[*inner].parent);
-    source.heading(section).is_about_safety
-        || enclosing.any(|section| source.heading(section).topic.is_some_and(|topic| OPERATIONS.contains(&topic.name)))
+fn concerns_operation(document: &Document, section: usize) -> bool {
+    let mut enclosing = std::iter::successors(Some(section), |inner| document.sections()[*inner].parent);
+    Headings::of(document).0[section].is_about_safety
+        || enclosing.any(|section| {
+            Headings::of(document).0[section].topic.is_some_and(|topic| OPERATIONS.contains(&topic.name))
+        })
 }
 
 /// A wider net than the detector's, since here a miss costs a rule and a false alarm only a line.
-fn sets_gate(source: &Source, index: usize) -> bool {
-    let statement = &source.document.statements()[index];
+fn sets_gate(document: &Document, index: usize) -> bool {
+    let statement = &document.statements()[index];
     let is_prose = matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. });
     is_prose && {
-        let found = vocabulary::in_sentence(&source.document[statement.range.clone()]);
+        let text = &document[statement.range.clone()];
+        let found = vocabulary::in_sentence(text);
         let is_order = found.has("obligation") || found.has("directive") || found.has("order");
         found.has("gate")
-            || found.has("limit") && concerns_operation(source, statement.section)
-            || is_order && source.heading(statement.section).is_about_safety
+            || text.len() <= SHORT_RULE_BYTES && vocabulary::guards_stake(text)
+            || found.has("limit") && concerns_operation(document, statement.section)
+            || is_order && Headings::of(document).0[statement.section].is_about_safety
     }
 }
 
@@ -95,15 +126,15 @@ fn stays_by_its_words(document: &Document, statement: usize) -> bool {
 }
 
 /// A statement's block, and the list or code that it introduces.
-pub(super) fn with_its_list(source: &Source, statement: usize) -> Range<usize> {
-    let statements = source.document.statements();
-    let own = source.block(statement);
-    if !introduces(&source.document, statement) {
+fn with_its_list(document: &Document, statement: usize) -> Range<usize> {
+    let statements = document.statements();
+    let own = block(document, statement);
+    if !introduces(document, statement) {
         return own;
     }
     let belongs = |next: &usize| statements[*next].lead_in == Some(statement) || statements[*next].parent.is_some();
     let last = (statement + 1..statements.len()).take_while(belongs).last();
-    own.start..last.map_or(own.end, |last| source.block(last).end)
+    own.start..last.map_or(own.end, |last| block(document, last).end)
 }
 
 pub(super) fn introduces(document: &Document, statement: usize) -> bool {

@@ -18,7 +18,7 @@ pub mod topic;
 pub mod vocabulary;
 
 pub use cut::{Cut, Method, change};
-pub use held::merged;
+pub use held::{Doubtful, merged};
 pub use source::{Source, starting_in};
 
 use super::{Action, Arguments, Offer, Place};

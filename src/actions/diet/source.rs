@@ -143,12 +143,8 @@ impl<'a> Source<'a> {
         first_from(range.start)..first_from(range.end)
     }
 
-    /// The lines of the outermost item or table that holds a statement, or else its own.
     pub fn block(&self, statement: usize) -> Range<usize> {
-        let statements = self.document.statements();
-        let outermost = std::iter::successors(Some(statement), |inner| statements[*inner].parent).last();
-        let outermost = &statements[outermost.unwrap_or(statement)];
-        self.document.whole_lines(outermost.range.start..outermost.end)
+        block(&self.document, statement)
     }
 
     /// `range` as whole blocks, less the blank lines around it and the dividers and marks that lead to what follows.
@@ -211,4 +207,12 @@ fn base_folder(project: &Project, found: &Entry) -> String {
 pub fn starting_in<'a, T>(items: &'a [T], range: &Range<usize>, start: impl Fn(&T) -> usize) -> &'a [T] {
     let first_from = |offset: usize| items.partition_point(|item| start(item) < offset);
     &items[first_from(range.start)..first_from(range.end)]
+}
+
+/// The lines of the outermost item or table that holds a statement, or else its own.
+pub(super) fn block(document: &Document, statement: usize) -> Range<usize> {
+    let statements = document.statements();
+    let outermost = std::iter::successors(Some(statement), |inner| statements[*inner].parent).last();
+    let outermost = &statements[outermost.unwrap_or(statement)];
+    document.whole_lines(outermost.range.start..outermost.end)
 }

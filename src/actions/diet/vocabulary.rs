@@ -99,6 +99,13 @@ pub fn in_sentence(text: &str) -> Found {
     WORDS.find(text)
 }
 
+/// Whether a text names something that is hard to get back, beside a word on how to behave.
+pub fn guards_stake(text: &str) -> bool {
+    static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(|list| list == "stake" || list == "norm"));
+    let found = WORDS.find(text);
+    found.has("stake") && found.has("norm")
+}
+
 /// Whether prose is in a language that no list covers.
 pub fn is_foreign(text: &str) -> bool {
     static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(|list| list == "foreign"));

@@ -20,7 +20,7 @@ const VERSION: u32 = 1;
 
 /// One change that was carried out and not undone.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
-pub struct Record {
+pub struct PastChange {
     /// Names its folder in `backups/`.
     pub id: u32,
     /// Seconds since 1970.
@@ -45,7 +45,7 @@ pub struct Weight {
 #[derive(Serialize, Deserialize)]
 struct History {
     version: u32,
-    records: Vec<Record>,
+    records: Vec<PastChange>,
 }
 
 /// Bytes for the host to write. Within a batch it stages every file before it replaces the first, and if any
@@ -81,13 +81,13 @@ pub fn stored_path(project: &Project, name: &str) -> String {
 }
 
 /// The changes made in this project, oldest first.
-pub fn records(project: &Project) -> Result<Vec<Record>, Refusal> {
+pub fn records(project: &Project) -> Result<Vec<PastChange>, Refusal> {
     let Some(text) = current_text(project, &stored_path(project, "history.json"))? else { return Ok(Vec::new()) };
     Ok(stored::parse::<History>(&text, ".context-diet/history.json", VERSION)?.records)
 }
 
 /// The last diet made for the project's starting folder.
-pub fn last_diet(project: &Project) -> Option<Record> {
+pub fn last_diet(project: &Project) -> Option<PastChange> {
     let folder = path::relative(&project.root, &project.folder);
     records(project).ok()?.into_iter().rfind(|record| record.command == "apply" && record.folder == folder)
 }
@@ -110,7 +110,7 @@ pub fn transaction(project: &Project, verified: &Verified, command: &str, time: 
     let mut writes: Vec<Write> = ranked.map(write).collect();
     let backup = Backup::writes(project, id, &writes)?;
     let folder = path::relative(&project.root, &project.folder);
-    records.push(Record { id, time, command: command.to_owned(), folder, agents: weights(project, verified) });
+    records.push(PastChange { id, time, command: command.to_owned(), folder, agents: weights(project, verified) });
     writes.push(store_records(project, records)?);
     Ok(Transaction::new(project, vec![vec![ignore_file(project)?], backup, writes]))
 }
@@ -133,7 +133,7 @@ fn ignore_file(project: &Project) -> Result<Write, Refusal> {
     store(project, ".gitignore", Some("*\n".to_owned()))
 }
 
-fn store_records(project: &Project, records: Vec<Record>) -> Result<Write, Refusal> {
+fn store_records(project: &Project, records: Vec<PastChange>) -> Result<Write, Refusal> {
     let text = (!records.is_empty()).then(|| stored::json(&History { version: VERSION, records }));
     store(project, "history.json", text)
 }

@@ -1,7 +1,7 @@
 //! Taking the last change back, byte for byte.
 
 use super::backup::{Backup, SavedFile, copy_name, manifest_name};
-use super::{Record, Transaction, Write, current_text, records, store, store_records, stored_path};
+use super::{PastChange, Transaction, Write, current_text, records, store, store_records, stored_path};
 use crate::change::{Consent, Refusal};
 use crate::path;
 use crate::plan::stored::fingerprint;
@@ -19,7 +19,7 @@ pub fn interrupted(project: &Project) -> Result<bool, Refusal> {
     Ok(unrecorded_backup(project, &records(project)?).is_some())
 }
 
-fn unrecorded_backup(project: &Project, records: &[Record]) -> Option<u32> {
+fn unrecorded_backup(project: &Project, records: &[PastChange]) -> Option<u32> {
     let next = records.last().map_or(1, |record| record.id.saturating_add(1));
     project.files.exists(&stored_path(project, &manifest_name(next))).then_some(next)
 }
