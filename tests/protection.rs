@@ -125,6 +125,42 @@ fn the_reason_quotes_the_deciding_words() {
 }
 
 #[test]
+fn a_rule_that_only_the_model_finds_quotes_its_own_words() {
+    let examples = include_str!("../scripts/rule-model/examples/en.txt")
+        .lines()
+        .chain(include_str!("../scripts/rule-model/examples/ja.txt").lines());
+    let mut explained = 0;
+    for text in examples.filter(|text| !text.contains('⏎')) {
+        for rule in rules_in(text).iter().filter(|rule| rule.reason.starts_with("It reads like a rule against")) {
+            let quoted: Vec<&str> = rule.reason.split(['“', '”']).skip(1).step_by(2).collect();
+            assert!(!quoted.is_empty() && quoted.iter().all(|words| text.contains(words)), "{text}: {}", rule.reason);
+            explained += 1;
+        }
+    }
+    assert!(explained > 50, "{explained}");
+}
+
+#[test]
+fn plain_rules_are_protected_whatever_stands_above_them() {
+    for above in ["# Philosophy\n", "Features:\n- ", "- Examples of style\n  - ", "Before shipping, verify:\n1. "] {
+        for rule in ["Never force-push.", "Do not commit secrets.", "禁止强制推送。", "本番にデプロイしないこと。"]
+        {
+            let text = format!("{above}{rule}");
+            assert!(rules_in(&text).iter().any(|rule| rule.lines.end == text.len()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_topic_heading_takes_no_rule_away() {
+    for (_, text) in examples().filter(|(label, text)| *label != "none" && !text.contains('\n')) {
+        for heading in ["Features", "Philosophy", "概要"] {
+            assert!(!rules_in(&format!("# {heading}\n\n{text}")).is_empty(), "{heading}: {text}");
+        }
+    }
+}
+
+#[test]
 fn lesser_prohibitions_have_levels() {
     let document = Document::new("Be brief.\n\nNever use `any`.\n\nNever run `make all`.\n\nNever force-push.\n");
     let levels: Vec<Level> = (0..4).map(|statement| protection::level(&document, statement)).collect();

@@ -161,8 +161,11 @@ impl Demands {
             };
             let is_inherited =
                 starts_bound && offset + range.start == 0 && finding.is_some_and(|finding| finding.cue.is_none());
-            let binds =
-                is_inherited || clause.restraint().is_some() || finding.is_none_or(|finding| holds(&finding.cue));
+            let binds = is_inherited
+                || clause.restraint().is_some()
+                || finding.is_none_or(|finding| {
+                    holds(&finding.cue) || finding.weighed.iter().flatten().any(|words| holds(&Some(words.clone())))
+                });
             if binds {
                 let above = finding.map(|finding| finding.force).filter(|_| is_inherited);
                 let mut demand = demand(text, clause, range.clone(), above);

@@ -2,9 +2,12 @@
 
 use super::Force;
 use super::frame::{Frame, Opening};
-use super::reading::{self, Verdict};
+use super::model::{Above, Case, Sample};
+use super::reading::{self, Reading, Verdict, WINDOW};
 use crate::document::{Document, Statement, StatementKind};
 use crate::memo::{self, Memo};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
@@ -26,6 +29,8 @@ struct Passed {
     frame: Frame,
     force_from: Option<usize>,
     topic_from: Option<usize>,
+    /// The nearest statement that plainly introduces what follows.
+    title: Option<usize>,
 }
 
 thread_local! {
@@ -34,11 +39,47 @@ thread_local! {
 
 impl Judged {
     pub fn of(document: &Document) -> Rc<Self> {
-        document.derived(|| judge(document))
+        document.derived(|| judge(document, None))
     }
 }
 
-fn judge(document: &Document) -> Judged {
+/// What the model is shown of a statement, for training it.
+#[derive(Serialize)]
+pub struct Evidence {
+    /// Its first and last line.
+    lines: (usize, usize),
+    /// Whether the word lists take it for a rule.
+    listed: bool,
+    /// Empty where the model has no say.
+    samples: Vec<Sample>,
+}
+
+/// The evidence on each statement that covers one of `lines`.
+pub fn evidence(document: &Document, lines: &[usize]) -> Vec<Evidence> {
+    let span = |index: usize| {
+        let range = &document.statements()[index].range;
+        (document.line(range.start), document.last_line(range))
+    };
+    let is_wanted = |index: &usize| lines.iter().any(|line| (span(*index).0..=span(*index).1).contains(line));
+    let mut seen = FxHashMap::default();
+    let mut watch = |index, case: &Case| {
+        if is_wanted(&index) && !case.is_plain() {
+            seen.insert(index, (matches!(case.verdict, Verdict::Protected(_)), case.samples()));
+        }
+    };
+    let judged = judge(document, Some(&mut watch));
+    let evidence = |index: usize| {
+        let is_rule = matches!(judged.0[index].verdict, Verdict::Protected(_));
+        let (listed, samples) = seen.remove(&index).unwrap_or((is_rule, Vec::new()));
+        Evidence { lines: span(index), listed, samples }
+    };
+    (0..judged.0.len()).filter(is_wanted).map(evidence).collect()
+}
+
+/// Is shown each statement's case.
+type Watch<'a> = &'a mut dyn FnMut(usize, &Case);
+
+fn judge(document: &Document, mut watch: Option<Watch>) -> Judged {
     let statements = document.statements();
     let above = what_is_above(document);
     let mut has_dependants = vec![false; statements.len()];
@@ -46,6 +87,7 @@ fn judge(document: &Document) -> Judged {
     let mut passed: Vec<Passed> = Vec::with_capacity(statements.len());
     let mut judgements: Vec<Judgement> = Vec::with_capacity(statements.len());
     let mut columns = (0, Vec::new());
+    let mut titles = Titles { document, hashes: FxHashMap::default(), read: FxHashMap::default() };
     for (index, statement) in statements.iter().enumerate() {
         let text = &document[statement.range.clone()];
         let mut inherited = above[index].map(|above| passed[above]).unwrap_or_default();
@@ -55,11 +97,39 @@ fn judge(document: &Document) -> Judged {
         {
             inherited.frame.covers = None;
         }
+        let context = inherited.force_from.or(inherited.title);
+        let is_row = statement.kind == StatementKind::TableRow;
         let seed = rustc_hash::FxBuildHasher.hash_one((
             inherited.frame,
             std::mem::discriminant(&statement.kind),
             has_dependants[index],
+            context.map(|context| titles.hash(context)),
+            is_row.then_some(columns.0),
         ));
+        let is_watched = watch.is_some();
+        let mut decide = |reading: &Reading, verdict| {
+            let above = context.map(|context| titles.read(context));
+            let case = Case { reading, verdict, frame: inherited.frame, is_row, above: above.as_deref() };
+            watch.iter_mut().for_each(|watch| watch(index, &case));
+            case.decide()
+        };
+        let mut read = || {
+            let verdict = match statement.kind {
+                StatementKind::Code => return (code(text, inherited.frame), Frame::default()),
+                StatementKind::Heading(_) => heading(text),
+                // The model has seen nothing this long.
+                _ if text.len() > WINDOW => reading::verdict(text, inherited.frame),
+                StatementKind::TableRow => decide(&Reading::new(text), row(text, &columns.1, inherited.frame)),
+                _ => {
+                    let reading = Reading::new(text);
+                    decide(&reading, reading.verdict(inherited.frame))
+                }
+            };
+            (
+                verdict,
+                if has_dependants[index] { reading::frame(text, opening(document, index)) } else { Frame::default() },
+            )
+        };
         let (verdict, own) = match statement.kind {
             StatementKind::Comment => Default::default(),
             StatementKind::TableHeader => {
@@ -67,13 +137,13 @@ fn judge(document: &Document) -> Judged {
                     (memo::hash(text), cells(text).map(|cell| reading::frame(&text[cell], Opening::Heading)).collect());
                 Default::default()
             }
-            StatementKind::TableRow => {
-                remembered(seed ^ columns.0, text, || (row(text, &columns.1, inherited.frame), Frame::default()))
-            }
-            StatementKind::Code => remembered(seed, text, || (code(text, inherited.frame), Frame::default())),
-            _ => remembered(seed, text, || prose(statement, text, inherited.frame, has_dependants[index])),
+            _ if is_watched => read(),
+            _ => KNOWN.with(|known| known.get_or(memo::hash_after(seed, text), read)),
         };
         let source = match &verdict {
+            Verdict::Protected(finding) if finding.needs_above && finding.cue.is_some() && finding.action.is_some() => {
+                context
+            }
             Verdict::Protected(finding) if finding.cue.is_none() => inherited.force_from.or(statement.parent),
             Verdict::Protected(finding) if finding.action.is_none() => inherited.topic_from,
             Verdict::Unsure | Verdict::Prohibition => inherited.force_from,
@@ -86,6 +156,10 @@ fn judge(document: &Document) -> Judged {
             judgements[source].has_list = true;
         }
         judgements.push(Judgement { verdict, source, has_list: false });
+        if has_dependants[index] && (statement.kind != StatementKind::Paragraph || Opening::of(text) != Opening::Plain)
+        {
+            inherited.title = Some(index);
+        }
         passed.push(inherited.under(own, index));
     }
     for (judgement, statement) in judgements.iter_mut().zip(statements) {
@@ -97,8 +171,33 @@ fn judge(document: &Document) -> Judged {
     Judged(judgements)
 }
 
-fn remembered(seed: u64, text: &str, judge: impl FnOnce() -> (Verdict, Frame)) -> (Verdict, Frame) {
-    KNOWN.with(|known| known.get_or(memo::hash_after(seed, text), judge))
+fn opening(document: &Document, index: usize) -> Opening {
+    match &document.statements()[index] {
+        Statement { kind: StatementKind::Heading(_), .. } => Opening::Heading,
+        statement => Opening::of(&document[statement.range.clone()]),
+    }
+}
+
+/// The statements that others stand under, each hashed and read at most once.
+struct Titles<'a> {
+    document: &'a Document,
+    hashes: FxHashMap<usize, u64>,
+    read: FxHashMap<usize, Rc<Above>>,
+}
+
+impl Titles<'_> {
+    fn hash(&mut self, index: usize) -> u64 {
+        let document = self.document;
+        let text = &document[document.statements()[index].range.clone()];
+        *self.hashes.entry(index).or_insert_with(|| memo::hash_after(opening(document, index) as u64, text))
+    }
+
+    fn read(&mut self, index: usize) -> Rc<Above> {
+        let document = self.document;
+        let text = &document[document.statements()[index].range.clone()];
+        let read = || Rc::new(Above::new(text, opening(document, index) == Opening::Heading));
+        self.read.entry(index).or_insert_with(read).clone()
+    }
 }
 
 impl Passed {
@@ -148,18 +247,12 @@ fn what_is_above(document: &Document) -> Vec<Option<usize>> {
     document.statements().iter().enumerate().map(above).collect()
 }
 
-fn prose(statement: &Statement, text: &str, inherited: Frame, has_dependants: bool) -> (Verdict, Frame) {
-    let is_heading = matches!(statement.kind, StatementKind::Heading(_));
-    let opening = if is_heading { Opening::Heading } else { Opening::of(text) };
-    let frame = if has_dependants { reading::frame(text, opening) } else { Frame::default() };
-    let verdict = match reading::verdict(text, if is_heading { Frame::default() } else { inherited }) {
+fn heading(text: &str) -> Verdict {
+    match reading::verdict(text, Frame::default()) {
         // A title such as "Secrets in environment variables" only names a topic.
-        Verdict::Protected(finding) if is_heading && finding.force == Force::Safeguard && !reading::insists(text) => {
-            Verdict::Free
-        }
+        Verdict::Protected(finding) if finding.force == Force::Safeguard && !reading::insists(text) => Verdict::Free,
         verdict => verdict,
-    };
-    (verdict, frame)
+    }
 }
 
 fn cells(row: &str) -> impl Iterator<Item = Range<usize>> {

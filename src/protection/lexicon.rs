@@ -247,13 +247,16 @@ pub fn script(text: &str) -> Script {
 
 /// The listed phrases and the punctuation of `text`, in order.
 pub fn terms(text: &str, script: Script) -> Vec<Term> {
+    terms_of(text, &units::all(text), script)
+}
+
+/// The same, given `all` the units of `text`.
+pub fn terms_of(text: &str, all: &[Unit], script: Script) -> Vec<Term> {
     let tables: &[&Table] = match script {
         Script::Latin => &[&ENGLISH],
         Script::Han => &[&ENGLISH, &JAPANESE, &CHINESE],
         Script::Kana => &[&ENGLISH, &JAPANESE],
     };
-    let mut all = Vec::with_capacity(text.len() / 3 + 4);
-    units::for_each(text, |unit| all.push(unit));
     let mut terms = Vec::with_capacity(all.len() / 2 + 1);
     let (mut at, mut gap) = (0, 0);
     while let Some(unit) = all.get(at) {

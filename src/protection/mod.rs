@@ -1,7 +1,8 @@
 //! Irreversible rules: those whose violation can't be undone.
 //!
 //! `units` and `lexicon` turn text into listed terms; `sentence` reads one sentence; `reading` judges one
-//! statement; `detect` adds the `frame` that stands above it; `extent` and `marks` make a [`Rule`] of the result.
+//! statement; `detect` adds the `frame` that stands above it; `model` makes the final call; `extent`
+//! and `marks` make a [`Rule`] of the result.
 
 pub mod demands;
 mod detect;
@@ -10,10 +11,12 @@ mod frame;
 mod lexicon;
 mod listing;
 mod marks;
+mod model;
 mod reading;
 mod sentence;
 mod units;
 
+pub use detect::{Evidence, evidence};
 pub use listing::{ListedRule, RuleList};
 pub use marks::is_human_only;
 
@@ -149,6 +152,11 @@ fn reason(document: &Document, statement: usize, judgement: &Judgement, finding:
     let text = |index: usize| &document[document.statements()[index].range.clone()];
     let above = judgement.source.map_or_else(String::new, |source| format!("“{}” above it", excerpt(text(source), 40)));
     let quote = |range: &Range<usize>| format!("“{}”", excerpt(&text(statement)[range.clone()], 40));
+    if let Some(weighed) = &finding.weighed {
+        let words: Vec<String> = weighed.iter().map(quote).chain(judgement.source.map(|_| above)).collect();
+        let by = if words.is_empty() { "its wording as a whole".to_owned() } else { words.join(", ") };
+        return format!("It reads like a rule against {}, mostly by {by}.", finding.category.harm());
+    }
     let binds = match finding.force {
         Force::Ban => "forbids",
         Force::Consent => "asks for consent to",

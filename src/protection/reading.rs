@@ -3,6 +3,7 @@
 use super::frame::{Frame, Opening};
 use super::lexicon::{self, *};
 use super::sentence::{Hazard, Restraint, Sentence};
+use super::units::{self, Unit};
 use super::{Category, Force};
 use std::ops::Range;
 
@@ -16,6 +17,17 @@ pub struct Finding {
     /// The words that name the operation, unless they stand there.
     pub action: Option<Range<usize>>,
     pub object: Option<Range<usize>>,
+    /// For a rule that only the model finds: the words that weighed most.
+    pub weighed: Option<Vec<Range<usize>>>,
+    /// Whether the model would not take it for a rule without the statement above.
+    pub needs_above: bool,
+}
+
+impl Finding {
+    /// One that points at no words.
+    fn bare(category: Category, force: Force) -> Self {
+        Self { category, force, cue: None, action: None, object: None, weighed: None, needs_above: false }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,7 +89,7 @@ pub fn insists(text: &str) -> bool {
 }
 
 /// A statement is read this many bytes at a time, so that a huge one takes no more memory than a long one.
-const WINDOW: usize = 8192;
+pub const WINDOW: usize = 8192;
 
 /// `text` in pieces, cut after a sentence, or else a line, where there is one.
 pub fn windows(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -95,26 +107,27 @@ pub fn windows(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// A text, split into the phrases that the word lists know.
-struct Reading<'a> {
-    text: &'a str,
-    terms: Vec<Term>,
+pub struct Reading<'a> {
+    pub text: &'a str,
+    pub units: Vec<Unit>,
+    pub terms: Vec<Term>,
     script: Script,
 }
 
 impl<'a> Reading<'a> {
-    fn new(text: &'a str) -> Self {
-        let script = lexicon::script(text);
-        Reading { text, terms: lexicon::terms(text, script), script }
+    pub fn new(text: &'a str) -> Self {
+        let (script, units) = (lexicon::script(text), units::all(text));
+        Reading { text, terms: lexicon::terms_of(text, &units, script), units, script }
     }
 
-    fn sentences(&self) -> impl DoubleEndedIterator<Item = Sentence<'_>> {
+    pub fn sentences(&self) -> impl DoubleEndedIterator<Item = Sentence<'_>> {
         let sentences = self.terms.split_inclusive(|term| term.is(PERIOD));
         sentences
             .filter(|terms| terms.len() > 1 || terms[0].gap > 0)
             .map(|terms| Sentence::new(self.text, terms, self.script))
     }
 
-    fn verdict(&self, frame: Frame) -> Verdict {
+    pub fn verdict(&self, frame: Frame) -> Verdict {
         if frame.force.is_none() && !self.has(CUE) {
             return Verdict::Free;
         }
@@ -163,7 +176,7 @@ fn explained(sentences: &[Sentence], index: usize, frame: Frame) -> Option<Findi
         near.iter().find_map(told).or_else(|| {
             let category =
                 frame.topic.filter(|_| refers_back && unlisted <= 1 && names(PRONOUN | RUN) && !names(OBJECT))?;
-            Some(Finding { category, force, cue: Some(cue.range.clone()), action: None, object: None })
+            Some(Finding { cue: Some(cue.range.clone()), ..Finding::bare(category, force) })
         })
     })
 }
@@ -198,9 +211,9 @@ fn inherited(first: Sentence, frame: Frame) -> Option<Finding> {
         let is_step = force == Force::Safeguard
             && frame.topic.is_some()
             && (first.gate().is_some() || first.has(REFUSE | BACKUP));
-        Some(Finding { category: frame.topic.filter(|_| is_step)?, force, cue: None, action: None, object: None })
+        Some(Finding::bare(frame.topic.filter(|_| is_step)?, force))
     };
-    let listed = || Some(Finding { category: frame.covers?, force, cue: None, action: None, object: None });
+    let listed = || Some(Finding::bare(frame.covers?, force));
     hazard.map(|hazard| finding(force, None, first, hazard)).or_else(listed).or_else(step)
 }
 
@@ -221,10 +234,9 @@ fn lesser_verdict(sentence: Sentence, frame: Frame) -> Verdict {
 fn finding(force: Force, cue: Option<&Term>, sentence: Sentence, hazard: Hazard) -> Finding {
     let range = |at: usize| sentence.terms[at].range.clone();
     Finding {
-        category: hazard.category,
-        force,
         cue: cue.map(|term| term.range.clone()),
         action: Some(range(hazard.action)),
         object: hazard.object.filter(|&object| object != hazard.action).map(range),
+        ..Finding::bare(hazard.category, force)
     }
 }

@@ -37,6 +37,12 @@ fn char_at(text: &str, at: usize) -> (char, usize) {
     }
 }
 
+pub fn all(text: &str) -> Vec<Unit> {
+    let mut all = Vec::with_capacity(text.len() / 3 + 4);
+    for_each(text, |unit| all.push(unit));
+    all
+}
+
 pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
     const SEED: u64 = 0xcbf2_9ce4_8422_2325;
     let (mut at, mut in_code, mut after_word) = (0, false, false);
