@@ -229,7 +229,14 @@ impl<'a> Conversion<'a> {
             self.kept_rules(holder).iter().map(|parts| words(holder, parts)).collect::<FxHashSet<_>>()
         });
         let blocks = self.dragged.iter().filter_map(|entry| {
-            let wanted = self.kept_rules(entry).into_iter().filter(|parts| !own.contains(&words(entry, parts)));
+            // Reading the holder's rules at each keystroke is dear, and it seldom has even the same first line.
+            let may_be_stated = |parts: &[Range<usize>]| {
+                let first_line =
+                    parts.last().and_then(|lines| entry.document[lines.clone()].lines().next()).unwrap_or_default();
+                holder.document.text().contains(first_line.trim_matches(|c: char| !c.is_alphabetic()))
+            };
+            let is_stated = |parts: &[Range<usize>]| may_be_stated(parts) && own.contains(&words(entry, parts));
+            let wanted = self.kept_rules(entry).into_iter().filter(|parts| !is_stated(parts));
             let copy = wording::copy_of_rules(
                 self.project,
                 &entry.real,

@@ -83,6 +83,8 @@ pub struct Scan<'a> {
     pub focus: Option<&'a str>,
     /// The project at an earlier revision, for `check --base`.
     pub base: Option<&'a Project>,
+    /// Each wanted entry, by its Context and its index there.
+    wanted: Vec<(usize, usize)>,
 }
 
 impl Scan<'_> {
@@ -93,10 +95,10 @@ impl Scan<'_> {
 
     /// The entries of every Context whose file is wanted, each with its Context and its index there.
     pub fn entries(&self) -> impl Iterator<Item = (&Context, usize, &Entry)> {
-        let entries = self.contexts.iter().flat_map(|context| {
-            context.entries.iter().enumerate().map(move |(index, entry)| (&**context, index, entry))
-        });
-        entries.filter(|(.., entry)| self.wants(&entry.real))
+        self.wanted.iter().map(|(context, index)| {
+            let context = &*self.contexts[*context];
+            (context, *index, &context.entries[*index])
+        })
     }
 
     /// One entry for each wanted file, whichever agents load it.
@@ -164,7 +166,12 @@ pub fn run_since(project: &Project, base: &Project) -> Vec<Diagnostic> {
 
 fn scan(project: &Project, focus: Option<&str>, base: Option<&Project>) -> Vec<Diagnostic> {
     let contexts = project.checked_agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
-    let scan = Scan { project, contexts, focus, base };
+    let mut scan = Scan { project, contexts, focus, base, wanted: Vec::new() };
+    for (position, context) in scan.contexts.iter().enumerate() {
+        let wanted =
+            context.entries.iter().enumerate().filter(|(_, entry)| focus.is_none_or(|focus| *focus == *entry.real));
+        scan.wanted.extend(wanted.map(|(index, _)| (position, index)));
+    }
     let mut diagnostics = Vec::new();
     let is_off =
         |code: &str| code != invalid_config::CHECK.code && project.config.severity.get(code) == Some(&Level::Off);

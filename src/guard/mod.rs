@@ -11,6 +11,7 @@ use crate::context::{Context, Entry, Load, Piece, Reach, Trigger};
 use crate::document::Document;
 use crate::project::Project;
 use crate::protection::{self, Rule};
+use crate::references::ImportGraph;
 use crate::text::excerpt;
 use cause::Explainer;
 use rustc_hash::FxHashMap;
@@ -57,13 +58,20 @@ pub fn compare(base: &Project, current: &Project) -> Vec<Diagnostic> {
 
 fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<Finding> {
     let (before, after) = (base.context(agent, Reach::Tree), current.context(agent, Reach::Tree));
-    let mut by_file: FxHashMap<&str, Vec<&Entry>> = FxHashMap::default();
-    after.entries.iter().for_each(|entry| by_file.entry(&entry.real).or_default().push(entry));
+    let graph = ImportGraph::of(current, &after);
     let successors = Successors::new(base, current, &after);
     let mut explainer = Explainer::new(current, &before, &after);
     let mut findings = Vec::new();
     for (index, old) in before.entries.iter().enumerate() {
-        let same_file = by_file.get(&*old.real).map_or(&[][..], Vec::as_slice);
+        // After a keystroke nearly every entry is where it was, and looking there is far cheaper than by path.
+        if after
+            .entries
+            .get(index)
+            .is_some_and(|new| Rc::ptr_eq(&old.document, &new.document) && is_unchanged(old, new))
+        {
+            continue;
+        }
+        let same_file: Vec<&Entry> = graph.entries_for(&old.real).iter().map(|entry| &after.entries[*entry]).collect();
         if same_file.iter().any(|new| is_unchanged(old, new)) || has_nothing_left_to_guard(current, old) {
             continue;
         }
@@ -73,7 +81,7 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
                 && !protection::heads_list(&old.document, rule.statement)
         };
         for rule in rules.iter().filter(guarded) {
-            let outcome = match successors.fate(old, rule, same_file) {
+            let outcome = match successors.fate(old, rule, &same_file) {
                 Fate::Kept => continue,
                 Fate::Reworded(new, statement) => Outcome::reworded(new, statement, false),
                 Fate::Lost => explainer.explain(index, rule),
@@ -86,7 +94,7 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
 
 fn is_unchanged(old: &Entry, new: &Entry) -> bool {
     (Rc::ptr_eq(&old.document, &new.document) || old.document.text() == new.document.text())
-        && old.sent.ranges().eq(new.sent.ranges())
+        && (Rc::ptr_eq(&old.sent, &new.sent) || old.sent.ranges().eq(new.sent.ranges()))
         && old.scope == new.scope
         && new.stands_in_for(old)
 }

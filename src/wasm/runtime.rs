@@ -5,8 +5,8 @@ use wasm_bindgen::prelude::*;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// Growing memory is slow in V8, and pages cost nothing until touched, so most of what a run needs is claimed at once.
-const FIRST_CLAIM: usize = 32 << 20;
+/// Growing memory is slow in V8, so what a small run needs is claimed at once. Much more sets off a garbage collection.
+const FIRST_CLAIM: usize = 6 << 20;
 
 #[wasm_bindgen]
 extern "C" {

@@ -2,6 +2,7 @@
 
 import { watch } from 'node:fs';
 import { homedir } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { AbstractMessageWriter, createConnection, type Message, StreamMessageReader } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { disk } from '../node/disk.js';
@@ -17,6 +18,9 @@ class PromptWriter extends AbstractMessageWriter {
 
   end(): void {}
 }
+
+// By default V8 optimizes so much of the core that its compiler competes with the first keystrokes.
+setFlagsFromString('--wasm-tiering-budget=30000000');
 
 // The editor is gone.
 process.stdin.on('end', () => process.exit());
