@@ -5,7 +5,7 @@ bundle() { esbuild "$@" --bundle --format=cjs --external:vscode --log-level=warn
 for_node=(--platform=node --target=node20)
 for_web=(--platform=browser --target=es2022)
 
-bundle pkg/src/lsp/node.ts "${for_node[@]}" --minify-whitespace --minify-syntax --outfile=pkg/dist/server.cjs
+bundle pkg/src/lsp/node.ts "${for_node[@]}" --minify --outfile=pkg/dist/server.cjs
 [ "${1:-}" = --dev ] && exit
 
 # The server finds wasm/ and assets/ beside its own folder, as it does in the package.

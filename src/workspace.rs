@@ -2,7 +2,7 @@
 
 use crate::agents::{self, AGENTS, Environment};
 use crate::document::Document;
-use crate::files::{Files, Host};
+use crate::files::{Files, Host, MAX_TREE_ENTRIES};
 use crate::path;
 use crate::project::{Choices, Project};
 use crate::tokens::Family;
@@ -71,6 +71,18 @@ impl Workspace {
             Rc::new(Project::new(self.files.clone(), Rc::new(environment), folder, self.choices.clone()))
         };
         project.get_or_insert_with(load).clone()
+    }
+
+    /// The project, for a question that would be answered wrongly from a part of its tree.
+    pub fn whole_project(&self) -> Result<Rc<Project>, String> {
+        let project = self.project();
+        if !project.checked_agents().is_empty() && project.files.tree(&project.folder).is_cut_short {
+            let limit = crate::text::grouped(MAX_TREE_ENTRIES);
+            return Err(format!(
+                "This folder holds more than the limit of {limit} files. Name a sub-folder, or have git ignore some."
+            ));
+        }
+        Ok(project)
     }
 
     pub fn choose(&mut self, agents: &[String], tokenizer: Option<&str>) -> Result<(), String> {

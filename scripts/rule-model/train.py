@@ -6,10 +6,9 @@ import subprocess
 import zlib
 from pathlib import Path
 
+import data
 import numpy as np
 from scipy import optimize, sparse, special
-
-import data
 
 WEIGHTS = data.ROOT / "src/protection/model/weights.bin"
 # These agree with src/protection/model.

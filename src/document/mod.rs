@@ -135,8 +135,7 @@ impl Document {
                 |statement: &&Statement| !matches!(statement.kind, StatementKind::Code | StatementKind::Comment);
             let texts = self.statements().iter().filter(is_prose).map(|statement| &self[statement.range.clone()]);
             let words = texts.flat_map(|text| text.split('`').step_by(2)).flat_map(str::split_whitespace);
-            let prose: String =
-                words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(500).collect();
+            let prose: String = words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(500).collect();
             prose.contains(char::is_alphabetic).then(|| Language::of(&prose))
         })
     }

@@ -242,7 +242,7 @@ impl Page<'_> {
             steps.push(step(
                 "plan",
                 " --out diet.json",
-                "propose cuts that keep every irreversible rule; edits nothing",
+                "propose cuts that keep the protected rules; edits nothing",
             ));
         }
         steps.push(step("check", "", "find duplicates, broken imports and stale paths"));

@@ -12,18 +12,23 @@ use wasm_bindgen::prelude::*;
 impl Core {
     /// The diagnostics of the whole tree.
     pub fn check(&self) -> Result<Ts<Review>, JsError> {
-        Ok(Review::new(&self.workspace.project(), None).into_ts()?)
+        Ok(Review::new(&*self.workspace.whole_project().map_err(refused)?, None).into_ts()?)
     }
 
     #[wasm_bindgen(js_name = renderCheck)]
     pub fn render_check(&self, style: Ts<ReviewStyle>) -> Result<Ts<RenderedReview>, JsError> {
-        Ok(review::render(&self.workspace.project(), None, &style.to_rust()?).into_ts()?)
+        Ok(review::render(&*self.workspace.whole_project().map_err(refused)?, None, &style.to_rust()?).into_ts()?)
     }
 
     /// `base` holds the same folder at an earlier revision.
     #[wasm_bindgen(js_name = renderCheckSince)]
     pub fn render_check_since(&self, base: &Core, style: Ts<ReviewStyle>) -> Result<Ts<RenderedReview>, JsError> {
-        Ok(review::render(&self.workspace.project(), Some(&base.workspace.project()), &style.to_rust()?).into_ts()?)
+        Ok(review::render(
+            &*self.workspace.whole_project().map_err(refused)?,
+            Some(&base.workspace.project()),
+            &style.to_rust()?,
+        )
+        .into_ts()?)
     }
 
     /// The fixes for all errors and warnings, if any has one.

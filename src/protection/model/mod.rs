@@ -88,11 +88,10 @@ impl Case<'_> {
                 Verdict::Protected(Finding { needs_above, ..finding.clone() })
             }
             _ if score > 0.0 => Verdict::Protected(finding(&subject, &outline, needs_above)),
-            Verdict::Protected(_) if score > -DOUBT => Verdict::Unsure,
-            Verdict::Protected(finding) if finding.force == Force::Safeguard => Verdict::Free,
-            Verdict::Protected(_) => Verdict::Prohibition,
+            // Where the lists and the model disagree, an edit must still keep the line.
+            Verdict::Protected(finding) if finding.force != Force::Safeguard || score > -DOUBT => Verdict::Unsure,
+            Verdict::Protected(_) => Verdict::Free,
             Verdict::Prohibition if score > -DOUBT => Verdict::Unsure,
-            Verdict::Unsure if score < -4.0 * DOUBT => Verdict::Prohibition,
             verdict => verdict.clone(),
         }
     }
