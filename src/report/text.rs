@@ -239,11 +239,7 @@ impl Page<'_> {
         } else if always(Scope::User) >= WORTH_A_PLAN.max(always(Scope::Project)) {
             steps.push(step("plan", " --user --out diet.json", "propose cuts, in your own files too; edits nothing"));
         } else if always(Scope::Project) >= WORTH_A_PLAN {
-            steps.push(step(
-                "plan",
-                " --out diet.json",
-                "propose cuts that keep the protected rules; edits nothing",
-            ));
+            steps.push(step("plan", " --out diet.json", "propose cuts that keep the protected rules; edits nothing"));
         }
         steps.push(step("check", "", "find duplicates, broken imports and stale paths"));
         if !self.style.all {
