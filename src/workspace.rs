@@ -73,16 +73,25 @@ impl Workspace {
         project.get_or_insert_with(load).clone()
     }
 
-    /// The project, for a question that would be answered wrongly from a part of its tree.
+    /// The project, for a question about its whole tree, even when only sub-folders have instructions.
     pub fn whole_project(&self) -> Result<Rc<Project>, String> {
         let project = self.project();
-        if !project.checked_agents().is_empty() && project.files.tree(&project.folder).is_cut_short {
+        let tree = project.files.tree(&project.folder);
+        if tree.is_cut_short {
             let limit = crate::text::grouped(MAX_TREE_ENTRIES);
             return Err(format!(
                 "This folder holds more than the limit of {limit} files. Name a sub-folder, or have git ignore some."
             ));
         }
-        Ok(project)
+        if !project.checked_agents().is_empty() {
+            return Ok(project);
+        }
+        let nested = agents::MAIN_FILE_NAMES.iter().filter_map(|name| tree.named(name).first());
+        let used: Vec<&str> =
+            nested.flat_map(|file| project.at(path::folder(file)).project_agents()).map(|agent| agent.id).collect();
+        let agents = AGENTS.iter().copied().filter(|agent| used.contains(&agent.id)).collect();
+        let choices = Choices { agents, ..project.choices.clone() };
+        Ok(Rc::new(Project::new(project.files.clone(), project.environment.clone(), &project.folder, choices)))
     }
 
     pub fn choose(&mut self, agents: &[String], tokenizer: Option<&str>) -> Result<(), String> {

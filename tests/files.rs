@@ -73,3 +73,10 @@ fn unsaved_text_stands_in_for_the_disk_until_closed() {
     fixture.workspace.close("/project/CLAUDE.md");
     assert_eq!(texts(), ["saved", "new"]);
 }
+
+#[test]
+fn a_check_finds_instructions_that_only_a_sub_folder_has() {
+    let project = Fixture::new("//- app/CLAUDE.md\nSee @docs/gone.md\n").workspace.whole_project().unwrap();
+    let codes: Vec<&str> = context_diet::checks::run(&project, None).iter().map(|found| found.code).collect();
+    assert_eq!(codes, ["broken-import"]);
+}

@@ -36,6 +36,9 @@ pub static AGENTS: &[&Agent] = &[
     &cline::AGENT,
 ];
 
+/// The names under which a folder's main instructions are kept.
+pub const MAIN_FILE_NAMES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+
 pub struct Agent {
     pub id: &'static str,
     pub name: &'static str,

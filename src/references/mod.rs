@@ -8,7 +8,7 @@ pub use cues::has as has_cue;
 pub use graph::ImportGraph;
 pub use intent::{is_bare, orders_obedience, pointer_kind, sentence_around, states_condition};
 
-use crate::agents::Agent;
+use crate::agents::{Agent, MAIN_FILE_NAMES};
 use crate::context::{Context, Import, Load, Reach};
 use crate::document::{Mention, MentionForm, StatementKind};
 use crate::path;
@@ -113,7 +113,7 @@ pub fn is_shim(project: &Project, context: &Context, import: &Import) -> bool {
         let mut entries = graph.entries_for(&target).iter().map(|entry| &other.entries[*entry]);
         entries.any(|entry| entry.load == Load::Always && entry.importer.is_none())
     };
-    ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].contains(&path::name(&import.target))
+    MAIN_FILE_NAMES.contains(&path::name(&import.target))
         || holder.importer.is_none() && holds_nothing_else(project, context, import)
         || project.project_agents().iter().filter(|agent| agent.id != context.agent).any(loads_it_always)
 }
