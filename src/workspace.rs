@@ -21,7 +21,7 @@ pub struct Options {
     pub home: String,
     /// Environment variables, such as `CLAUDE_CONFIG_DIR`.
     #[serde(default)]
-    #[tsify(optional, type = "PastChange<string, string>")]
+    #[tsify(optional, type = "Record<string, string>")]
     pub variables: BTreeMap<String, String>,
     /// Agent ids. The default is those in use.
     #[serde(default)]

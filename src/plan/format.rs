@@ -71,7 +71,7 @@ pub struct Step {
     pub wording: Option<String>,
     /// Values to merge into the settings file at `path`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[tsify(type = "PastChange<string, unknown>")]
+    #[tsify(type = "Record<string, unknown>")]
     pub settings: Option<serde_json::Map<String, serde_json::Value>>,
     /// Rules among the lines that stay resident, word for word.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
