@@ -104,6 +104,11 @@ impl Project {
         context
     }
 
+    /// Each agent's Context, with the whole tree.
+    pub fn tree_contexts<'a>(&self, agents: impl IntoIterator<Item = &'a Agent>) -> Vec<Rc<Context>> {
+        agents.into_iter().map(|agent| self.context(agent, Reach::Tree)).collect()
+    }
+
     /// A path for people and for JSON: relative to the starting folder, from `~/`, or absolute.
     pub fn display(&self, path: &str) -> String {
         if path::is_within(path, &self.root) && *self.root != *self.environment.home

@@ -16,7 +16,7 @@ use super::diet::Doubtful;
 use super::wording::{self, Phrases, Rewording};
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{self, Change, Consent, Refusal};
-use crate::context::{Context, Entry, Import, Load, Reach, Scope};
+use crate::context::{Context, Entry, Import, Load, Scope};
 use crate::document::yaml;
 use crate::project::Project;
 use crate::references::{self, ImportGraph, ReferenceKind, overlaps};
@@ -293,7 +293,7 @@ fn is_unscoped_rule(project: &Project, entry: &Entry) -> bool {
 
 fn importing_contexts(project: &Project) -> Vec<Rc<Context>> {
     let agents = project.agents().into_iter().filter(|agent| agent.abilities.expands_imports);
-    agents.map(|agent| project.context(agent, Reach::Tree)).collect()
+    project.tree_contexts(agents)
 }
 
 /// Whether the import's own sentence, or any pointer in its file, orders the target read on every task.

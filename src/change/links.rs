@@ -1,7 +1,6 @@
 //! Links, anchors and references such as "§3.6" that worked before a Change work after it.
 
 use super::{Change, FileChange, Refusal};
-use crate::context::Reach;
 use crate::document::{Document, Mention, MentionForm, is_document};
 use crate::project::Project;
 use crate::{path, references, text};
@@ -39,8 +38,7 @@ pub(super) fn check(before: &Project, after: &Project, change: &Change) -> Resul
 /// The other files' mentions of the file at `real`, each with its holder's real path.
 pub fn incoming(project: &Project, real: &str) -> Vec<(Rc<str>, Mention)> {
     let tree = project.files.tree(&project.root);
-    let contexts: Vec<_> =
-        project.agents_in_use().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
+    let contexts = project.tree_contexts(project.agents_in_use());
     let loaded = || contexts.iter().flat_map(|context| &context.entries);
     let names: FxHashSet<&str> = loaded()
         .filter(|entry| *entry.real == *real)

@@ -2,7 +2,6 @@
 
 use super::{Change, Consent, FileChange, Refusal, gist};
 use crate::agents::Agent;
-use crate::context::Reach;
 use crate::project::Project;
 use crate::text;
 use rustc_hash::FxHashSet;
@@ -46,7 +45,7 @@ pub(super) fn check(
 
 /// `added` are the lines that committed files gain. Copying counts as much as moving.
 fn check_nothing_leaks(project: &Project, mut added: FxHashSet<String>, agents: &[&Agent]) -> Result<(), Refusal> {
-    let contexts: Vec<_> = agents.iter().map(|agent| project.context(agent, Reach::Tree)).collect();
+    let contexts = project.tree_contexts(agents.iter().copied());
     let entries = || contexts.iter().flat_map(|context| &context.entries);
     let mut suspects = Vec::new();
     for entry in entries().filter(|entry| !project.is_committed(&entry.real)) {

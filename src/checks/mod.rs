@@ -19,7 +19,7 @@ mod suppression;
 pub use crate::config::Severity;
 
 use crate::config::Level;
-use crate::context::{Context, Entry, Import, Reach};
+use crate::context::{Context, Entry, Import};
 use crate::path;
 use crate::project::Project;
 use crate::text::trimmed;
@@ -165,7 +165,7 @@ pub fn run_since(project: &Project, base: &Project) -> Vec<Diagnostic> {
 }
 
 fn scan(project: &Project, focus: Option<&str>, base: Option<&Project>) -> Vec<Diagnostic> {
-    let contexts = project.checked_agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect();
+    let contexts = project.tree_contexts(project.checked_agents());
     let mut scan = Scan { project, contexts, focus, base, wanted: Vec::new() };
     for (position, context) in scan.contexts.iter().enumerate() {
         let wanted =

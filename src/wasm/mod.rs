@@ -54,3 +54,8 @@ impl Core {
 fn refused(message: impl std::fmt::Display) -> JsError {
     JsError::new(&message.to_string())
 }
+
+/// In seconds since 1970.
+fn now() -> u64 {
+    (js_sys::Date::now() / 1000.0) as u64
+}

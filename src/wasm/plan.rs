@@ -1,6 +1,6 @@
 //! Plans, and the writing and undoing of any change.
 
-use super::{Core, refused};
+use super::{Core, now, refused};
 use crate::change::{Consent, Verified};
 use crate::plan::history::{self, Transaction, Weight};
 use crate::plan::{self, Plan, review};
@@ -49,8 +49,7 @@ pub(super) fn pending(
     command: &str,
     color: bool,
 ) -> Result<Ts<PendingChange>, JsError> {
-    let now = (js_sys::Date::now() / 1000.0) as u64;
-    let transaction = history::transaction(project, verified, command, now).map_err(refused)?;
+    let transaction = history::transaction(project, verified, command, now()).map_err(refused)?;
     let weights = history::weights(project, verified);
     let preview = review::change_diff(project, &verified.change, color) + "\n" + &review::prediction(&weights);
     Ok(PendingChange { preview, transaction, predicted: Prediction(weights) }.into_ts()?)

@@ -1,6 +1,6 @@
 //! Bindings for `crate::report`.
 
-use super::{Core, refused};
+use super::{Core, now, refused};
 use crate::plan::history::Transaction;
 use crate::report::calibrate::{self, Calibration};
 use crate::report::{self, Counts, Detail, Explanation, Report, ReportStyle, Shown};
@@ -90,9 +90,4 @@ impl Core {
     fn calibration(&self, input: &str) -> Result<Calibration, JsError> {
         Calibration::new(&self.workspace.project(), input).map_err(refused)
     }
-}
-
-/// In seconds since 1970.
-fn now() -> u64 {
-    (js_sys::Date::now() / 1000.0) as u64
 }

@@ -106,8 +106,7 @@ impl Core {
     pub fn prepare_stamps(&self, audit: &Audit, allowance: Ts<Allowance>) -> Result<Ts<Stamps>, JsError> {
         let project = self.workspace.project();
         let stamping = memory::stamp(&project, &audit.0, &allowance.to_rust()?.consent(&project)).map_err(refused)?;
-        let edit =
-            stamping.edit.map(|edit| history::transaction(&project, &edit, "audit", (Date::now() / 1000.0) as u64));
+        let edit = stamping.edit.map(|edit| history::transaction(&project, &edit, "audit", super::now()));
         let mut transaction = edit.transpose().map_err(refused)?.unwrap_or_default();
         transaction.batches.push(stamping.writes);
         Ok(Stamps { transaction, notes: stamping.notes }.into_ts()?)

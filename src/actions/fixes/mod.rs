@@ -12,7 +12,7 @@ pub use all::fix_all;
 
 use super::{Action, Offer, Place};
 use crate::change::{Change, Consent, Refusal};
-use crate::context::{Context, Entry, Import, Reach};
+use crate::context::{Context, Entry, Import};
 use crate::project::Project;
 use std::ops::Range;
 use std::rc::Rc;
@@ -53,7 +53,7 @@ fn change(place: &Place, fix: Option<Fix>) -> Result<Change, Refusal> {
 }
 
 fn contexts(project: &Project) -> Vec<Rc<Context>> {
-    project.checked_agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect()
+    project.tree_contexts(project.checked_agents())
 }
 
 fn touches(place: &Place, range: &Range<usize>) -> bool {

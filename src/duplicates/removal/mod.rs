@@ -11,7 +11,7 @@ use super::setting::Setting;
 use super::sketch::UnitKind;
 use super::{judge, matching};
 use crate::change::{self, Change};
-use crate::context::{Context, Reach};
+use crate::context::Context;
 use crate::document::{MentionForm, StatementKind};
 use crate::project::Project;
 use crate::{path, references};
@@ -49,7 +49,7 @@ struct Remover<'a> {
 }
 
 fn contexts(project: &Project) -> Vec<Rc<Context>> {
-    project.agents().into_iter().map(|agent| project.context(agent, Reach::Tree)).collect()
+    project.tree_contexts(project.agents())
 }
 
 /// The ways to remove the duplicate at `range`: this copy, then the other. If one is safe, no unsafe one is given.

@@ -74,7 +74,7 @@ impl<'a> Readers<'a> {
     fn views(&self, real: &Rc<str>) -> Rc<[View]> {
         let find = || {
             let project = self.project;
-            let here: Vec<_> = self.agents.iter().map(|agent| project.context(agent, Reach::Tree)).collect();
+            let here = project.tree_contexts(self.agents.iter().copied());
             let mut folders = vec![&*project.root];
             for context in &here {
                 let tops = context
