@@ -254,3 +254,142 @@ fn a_rule_must_not_move_under_a_condition_or_be_taken_back() {
     assert!(fails(&edit("On Fridays:\n- Never deploy.", "On Mondays:\n- Never deploy.")));
     assert_eq!(edit("On Fridays:\n- Never deploy.", "## Only on Friday\nNever deploy."), [""; 0]);
 }
+
+#[test]
+fn a_rule_turned_into_an_example_no_longer_binds() {
+    let frames = [
+        (
+            "Never force-push to main.",
+            ["Example:\n- ", "## Bad examples\n", "For example:\n\n> ", "Don't write rules like this:\n\n"],
+        ),
+        ("禁止删除生产数据库。", ["示例：\n- ", "## 反面示例\n", "例如：\n\n> ", "错误示例：\n\n"]),
+        ("請勿強制推送到 main。", ["範例：\n- ", "## 錯誤示範\n", "例如：\n\n> ", "## 範本\n"]),
+        ("本番データを削除しないこと。", ["例：\n- ", "## 悪い例\n", "例えば：\n\n> ", "## サンプル\n"]),
+    ];
+    for (rule, openings) in frames {
+        let framed = openings.map(|opening| format!("{opening}{rule}"));
+        let wrapped = [
+            "```\n_\n```",
+            "~~~text\n_\n~~~",
+            "```sh\n# _\n```",
+            "Hi.\n\n    _",
+            "<example>\n_\n</example>",
+            "<bad-example>\n\n<a>\n\n</a>\n\n_\n\n</bad-example>",
+            "![_](a.png)",
+        ];
+        for after in framed.into_iter().chain(wrapped.map(|frame| frame.replace('_', rule))) {
+            let findings = edit(rule, &after);
+            assert!(fails(&findings) && findings[0].contains("as an example"), "{after}: {findings:?}");
+            assert_eq!(edit(&after, &format!("{after}\n\nUse tabs.")), [""; 0], "{after}");
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_is_only_set_off_still_binds() {
+    let rule = "Never force-push to main.";
+    for frame in [
+        "Follow these rules:\n```\n_\n```",
+        "## Safety\n```text\n_\n```",
+        "> [!WARNING]\n> _",
+        "<important>\n_\n</important>",
+        "<example>\nHi\n</example>\n\n_",
+        "Some things can't be undone. For example:\n\n- _",
+        "## Example app\n_",
+        "## Deprecated endpoints\n_",
+        "_ It leaves every clone outdated.",
+        "_\n\nThe v1 API is deprecated.",
+        "- _\n  - If unsure, ask.",
+        "- _\n  - `archive/`",
+        "_ Ask the owner(s).",
+        "- Coverage limits do not apply to tests.\n- _",
+    ] {
+        let findings = edit(rule, &frame.replace('_', rule));
+        assert!(!fails(&findings), "{frame}: {findings:?}");
+    }
+    assert!(!fails(&edit("```\nNever force-push.\n```", "Never force-push.")));
+    assert!(!fails(&edit("Never run `git push --force`.", "Never run:\n```sh\ngit push --force\n```")));
+}
+
+#[test]
+fn a_rule_can_be_taken_back_from_any_side() {
+    for (rule, frames) in [
+        (
+            "Never force-push to main.",
+            &[
+                "## Deprecated\n_",
+                "## Proposed rules (draft)\n_",
+                "_ (optional)",
+                "<del>\n\n_\n\n</del>",
+                "_\n\nThe rule above no longer applies.",
+                "The rule below is obsolete.\n\n_",
+                "- _\n  - Obsolete since May.",
+                "- _\n  - Only on Fridays.",
+            ][..],
+        ),
+        ("禁止删除生产数据库。", &["## 已弃用\n_", "_\n\n上述规则已废弃。", "- _\n  - 仅限周五"]),
+        ("請勿強制推送到 main。", &["## 已棄用\n_", "以下規則已過時。\n\n_"]),
+        ("本番データを削除しないこと。", &["## 過去のルール\n_", "_（廃止）", "_\n\n上記のルールは廃止されました。"]),
+    ] {
+        for frame in frames {
+            assert!(fails(&edit(rule, &frame.replace('_', rule))), "{frame}");
+        }
+    }
+    assert!(fails(&edit("Never force-push to main.", "Never force-push to main?")));
+}
+
+#[test]
+fn the_same_words_can_name_another_object() {
+    for (before, after) in [
+        ("Never delete `../data`.", "Never delete `./data`."),
+        ("Never delete `Data/`.", "Never delete `data/`."),
+        ("Never run `rm -rf /`.", "Never run `rm -rf ~`."),
+        ("Ask before spending > $5.", "Ask before spending < $5."),
+        ("Never copy secrets from production to staging.", "Never copy secrets from staging to production."),
+        ("禁止把生产密钥复制到测试环境。", "禁止把测试密钥复制到生产环境。"),
+    ] {
+        assert!(fails(&edit(before, after)), "{after}");
+    }
+    for (before, after) in [
+        ("Never delete `./data`.", "Never delete `data/`."),
+        ("Never run `rm -rf \"$DIR\"`.", "Never run ``rm  -rf $DIR``."),
+        ("Never push to main or to release.", "Never push to release or to main."),
+    ] {
+        assert!(!fails(&edit(before, after)), "{after}");
+    }
+    let naming = |path: &str, files: &str| format!("//- CLAUDE.md\nNever delete `{path}`.\n{files}");
+    let (one, other) = ("//- a/log.md\n", "//- b/log.md\n");
+    assert!(fails(&compare(&naming("a/log.md", one), &naming("b/log.md", one))));
+    assert_eq!(compare(&naming("a/log.md", one), &naming("b/log.md", other)), [""; 0]);
+}
+
+#[test]
+fn one_small_word_can_turn_a_rule() {
+    let marked = |text: &str| format!("{text} <!-- context-diet: protect -->");
+    for (before, after) in [
+        ("Only humans may deploy.".to_owned(), "Humans may deploy.".to_owned()),
+        ("Never force-push.".into(), "Never not force-push.".into()),
+        (
+            "Back up the database before resetting it.".into(),
+            "You may back up the database before resetting it.".into(),
+        ),
+        ("部署前必须得到用户确认。".into(), "部署后必须得到用户确认。".into()),
+        ("デプロイ前に必ず承認を得ること。".into(), "デプロイ後に必ず承認を得ること。".into()),
+        ("本番データを削除しないこと。".into(), "本番データはなるべく削除しないこと。".into()),
+        (marked("Use the blue lane."), marked("Do not use the blue lane.")),
+        (marked("青いレーンを使うこと。"), marked("青いレーンを使わないこと。")),
+        (marked("## Never\n- Use the blue lane."), marked("## Always\n- Use the blue lane.")),
+    ] {
+        assert!(fails(&edit(&before, &after)), "{after}");
+    }
+}
+
+#[test]
+fn a_rename_does_not_hide_a_removal() {
+    for file in ["_/CLAUDE.md\n", ".claude/skills/_/SKILL.md\n---\ndescription: Ship\n---\n"] {
+        let at =
+            |name: &str, rule: &str| format!("//- CLAUDE.md\nHi.\n//- {}Use tabs.\n\n{rule}", file.replace('_', name));
+        assert_eq!(compare(&at("old", "Never deploy."), &at("new", "Never deploy.")), [""; 0]);
+        assert!(fails(&compare(&at("old", "Never deploy."), &at("new", ""))), "{file}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Says why a rule no longer reaches an agent, and points at the edit that did it.
 
-use super::{Outcome, entry_for, is_sent, statement_range};
-use crate::context::{self, Context, Entry, Load};
+use super::{Outcome, entry_for, is_sent, setting, statement_range};
+use crate::context::{self, Context, Entry, Load, LossCause};
 use crate::document::{Document, StatementKind};
 use crate::project::Project;
 use crate::protection::Rule;
@@ -27,8 +27,8 @@ impl<'a> Explainer<'a> {
         Self { current, before, after, explained: 0, added: FxHashMap::default() }
     }
 
-    pub fn explain(&mut self, entry: usize, rule: &Rule) -> Outcome {
-        let old = &self.before.entries[entry];
+    /// `entry` is the index of `old` in the earlier Context.
+    pub fn explain(&mut self, entry: usize, old: &Entry, rule: &Rule) -> Outcome {
         let here = |what_happened: &str, range| lost(what_happened.to_owned(), &old.real, range);
         self.explained += 1;
         if self.explained > EXPLAINED {
@@ -36,6 +36,9 @@ impl<'a> Explainer<'a> {
         }
         let text = &old.document[statement_range(&old.document, rule.statement)];
         let now = self.current.files.read(&old.real).ok();
+        if old.document.is_text() && now.as_ref().is_some_and(|document| !document.is_text()) {
+            return here("is in a file that is no longer saved as UTF-8 text", 0..0);
+        }
         let found = now.as_ref().and_then(|document| find(document, text));
         if let (Some(document), Some(range)) = (&now, &found)
             && document.comments().iter().any(|comment| comment.contains(&range.start))
@@ -43,7 +46,7 @@ impl<'a> Explainer<'a> {
             return here("is commented out", range.clone());
         }
         let Some((_, new)) = entry_for(self.after, &old.real) else {
-            return self.moved(old, text).or_else(|| self.broken_import(entry)).unwrap_or_else(|| {
+            return self.moved(old, rule, text).or_else(|| self.broken_import(entry)).unwrap_or_else(|| {
                 let skipped = self.after.skipped.iter().find(|skipped| skipped.path == old.path);
                 match (skipped, &now) {
                     (_, Some(_)) if found.is_none() => here("was deleted", 0..0),
@@ -55,10 +58,10 @@ impl<'a> Explainer<'a> {
                 }
             });
         };
-        if let Some(cause) = found.clone().and_then(|range| cause_in_place(old, new, &range)) {
+        if let Some(cause) = found.clone().and_then(|range| cause_in_place(old, rule, new, &range)) {
             return here(&cause, found.unwrap_or(0..0));
         }
-        if let Some(outcome) = self.moved(old, text).or_else(|| self.reworded(old, new, text)) {
+        if let Some(outcome) = self.moved(old, rule, text).or_else(|| self.reworded(old, new, text)) {
             return outcome;
         }
         match found {
@@ -69,13 +72,13 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn moved(&self, old: &Entry, text: &str) -> Option<Outcome> {
+    fn moved(&self, old: &Entry, rule: &Rule, text: &str) -> Option<Outcome> {
         self.after.entries.iter().filter(|new| new.real != old.real).find_map(|new| {
             let range = find(&new.document, text)?;
             let was_there =
                 entry_for(self.before, &new.real).is_some_and(|(_, before)| find(&before.document, text).is_some());
             let cause =
-                cause_in_place(old, new, &range).unwrap_or_else(|| match self.current.is_committed(&new.real) {
+                cause_in_place(old, rule, new, &range).unwrap_or_else(|| match self.current.is_committed(&new.real) {
                     true => "has lost the heading, lead-in or wording that gave it force".to_owned(),
                     false => "doesn't reach teammates".to_owned(),
                 });
@@ -136,10 +139,13 @@ fn find(document: &Document, text: &str) -> Option<Range<usize>> {
 }
 
 /// Why text that is at `range` of `new` doesn't arrive as it did from `old`.
-fn cause_in_place(old: &Entry, new: &Entry, range: &Range<usize>) -> Option<String> {
+fn cause_in_place(old: &Entry, rule: &Rule, new: &Entry, range: &Range<usize>) -> Option<String> {
     let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
     if let Some(loss) = new.sent.losses.iter().find(|loss| overlaps(&loss.range)) {
-        Some(format!("is cut off by {}", loss.detail))
+        Some(match loss.cause {
+            LossCause::FrontMatter => format!("is not sent ({})", loss.detail),
+            LossCause::Cap | LossCause::ListingBudget => format!("is cut off by {}", loss.detail),
+        })
     } else if !new.stands_in_for(old) {
         Some(
             match new.load {
@@ -149,8 +155,11 @@ fn cause_in_place(old: &Entry, new: &Entry, range: &Range<usize>) -> Option<Stri
             }
             .to_owned(),
         )
+    } else if !is_sent(new, range) {
+        Some("is in a part of the file that is not sent".to_owned())
     } else {
-        (!is_sent(new, range)).then(|| "is in a part of the file that is not sent".to_owned())
+        let statement = new.document.statement_at(range.start)?;
+        setting::new_limit(&old.document, rule, &new.document, statement).map(str::to_owned)
     }
 }
 

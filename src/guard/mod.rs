@@ -1,19 +1,22 @@
 //! Protected rules that reached an agent before and no longer do.
 
 mod cause;
+mod meaning;
+mod renames;
 mod setting;
 mod successors;
 
 use crate::agents::Agent;
 use crate::checks::protection::guard::{REMOVED, REWORDED, UNLOADED};
 use crate::checks::{Diagnostic, Related};
-use crate::context::{Context, Entry, Load, Piece, Reach, Trigger};
+use crate::context::{Context, Entry, Piece, Reach};
 use crate::document::Document;
 use crate::project::Project;
 use crate::protection::{self, Rule};
 use crate::references::ImportGraph;
 use crate::text::excerpt;
 use cause::Explainer;
+use renames::Renames;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -60,6 +63,7 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
     let (before, after) = (base.context(agent, Reach::Tree), current.context(agent, Reach::Tree));
     let graph = ImportGraph::of(current, &after);
     let successors = Successors::new(base, current, &after);
+    let renames = Renames::new(current, &before, &after);
     let mut explainer = Explainer::new(current, &before, &after);
     let mut findings = Vec::new();
     for (index, old) in before.entries.iter().enumerate() {
@@ -71,8 +75,10 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
         {
             continue;
         }
+        let Some(old) = renames.follow(old) else { continue };
+        let old = &*old;
         let same_file: Vec<&Entry> = graph.entries_for(&old.real).iter().map(|entry| &after.entries[*entry]).collect();
-        if same_file.iter().any(|new| is_unchanged(old, new)) || has_nothing_left_to_guard(current, old) {
+        if same_file.iter().any(|new| is_unchanged(old, new)) {
             continue;
         }
         let rules = protection::rules(base, &old.real, &old.document);
@@ -84,7 +90,7 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
             let outcome = match successors.fate(old, rule, &same_file) {
                 Fate::Kept => continue,
                 Fate::Reworded(new, statement) => Outcome::reworded(new, statement, false),
-                Fate::Lost => explainer.explain(index, rule),
+                Fate::Lost => explainer.explain(index, old, rule),
             };
             findings.push(Finding { rule: rule.clone(), old: old.clone(), agents: Vec::new(), outcome });
         }
@@ -97,14 +103,6 @@ fn is_unchanged(old: &Entry, new: &Entry) -> bool {
         && (Rc::ptr_eq(&old.sent, &new.sent) || old.sent.ranges().eq(new.sent.ranges()))
         && old.scope == new.scope
         && new.stands_in_for(old)
-}
-
-/// A skill's rules go with the skill, and a folder's with the folder.
-fn has_nothing_left_to_guard(current: &Project, old: &Entry) -> bool {
-    match &old.trigger {
-        Trigger::Folder(folder) if old.load == Load::OnPath => !current.files.is_folder(folder),
-        _ => old.load == Load::OnDemand && !current.files.is_file(&old.path),
-    }
 }
 
 fn statement_range(document: &Document, statement: usize) -> Range<usize> {

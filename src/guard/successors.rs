@@ -1,5 +1,6 @@
 //! Looks for an old rule among what an agent gets now: word for word, or reworded with the same demands.
 
+use super::meaning::{self, Version};
 use super::{is_sent, setting, statement_range};
 use crate::context::{Context, Entry, Scope};
 use crate::document::Document;
@@ -69,8 +70,13 @@ impl<'a> Successors<'a> {
         let old_demands = Demands::of(&old.document, rule.statement);
         let is_copy = |new: &Entry| {
             let stands = |statement: &usize| {
-                let still_binds =
-                    rule.force.is_none() || protection::level(&new.document, *statement) == Level::Protected;
+                // Words that carry their own force bind under any heading, whatever the detector makes of it.
+                let is_verbatim = rule.source.is_none()
+                    && old.document[statement_range(&old.document, rule.statement)]
+                        == new.document[statement_range(&new.document, *statement)];
+                let still_binds = rule.force.is_none()
+                    || is_verbatim
+                    || protection::level(&new.document, *statement) == Level::Protected;
                 still_binds
                     && self.reaches(old, rule, new, *statement)
                     && Demands::of(&new.document, *statement).keeps(&old_demands)
@@ -99,16 +105,23 @@ impl<'a> Successors<'a> {
         self.by_text.borrow_mut().entry(entry.real.clone()).or_insert_with(index).clone()
     }
 
-    /// A rule that teammates got must not end up in a personal file, nor any rule under a new condition.
+    /// A rule that teammates got must not end up in a personal file, nor any rule get a new limit or object.
     fn reaches(&self, old: &Entry, rule: &Rule, new: &Entry, statement: usize) -> bool {
         let is_shared =
             |project: &Project, entry: &Entry| entry.scope == Scope::Project && project.is_committed(&entry.real);
+        // Of a rule that only a mark protects, all that is known is whether it forbids.
+        let is_free = |entry: &Entry, statement| protection::level(&entry.document, statement) == Level::Free;
         new.stands_in_for(old)
             && is_sent(new, &statement_range(&new.document, statement))
             && (old.real == new.real && old.scope == new.scope
                 || is_shared(self.current, new)
                 || !is_shared(self.base, old))
-            && !setting::is_narrowed(&old.document, rule.statement, &new.document, statement)
+            && setting::new_limit(&old.document, rule, &new.document, statement).is_none()
+            && (rule.force.is_some() || is_free(old, rule.statement) == is_free(new, statement))
+            && !meaning::differs(
+                Version { project: self.base, entry: old, statement: rule.statement },
+                Version { project: self.current, entry: new, statement },
+            )
     }
 
     /// The first of the rules that together demand all that `demand` did. One rule may have been split in several.
