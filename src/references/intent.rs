@@ -2,6 +2,7 @@
 
 use super::ReferenceKind;
 use super::cues::{self, has};
+use super::prose::{NAME, prose};
 use crate::document::{Document, Statement, StatementKind};
 use crate::memo::{self, Memo};
 use crate::text;
@@ -25,7 +26,7 @@ pub fn pointer_kind(document: &Document, at: &Range<usize>) -> ReferenceKind {
 }
 
 fn classify(own: &str, next: &str, introduction: &str, is_row: bool) -> ReferenceKind {
-    let follow_up = if has(next, cues::READ) && !next.contains(PATH) { next } else { "" };
+    let follow_up = if has(next, cues::READ) && !next.contains(NAME) { next } else { "" };
     let is_conditional = has_condition(own) || has(follow_up, cues::CONDITION);
     if orders_reading(own) || orders_reading(follow_up) || !is_conditional && orders_reading(introduction) {
         ReferenceKind::MandatoryPointer
@@ -141,30 +142,4 @@ fn introduction<'a>(document: &'a Document, statement: &Statement) -> &'a str {
         None => document.sections()[statement.section].heading.clone(),
     };
     &document[document.text().ceil_char_boundary(range.start.max(range.end.saturating_sub(REACH)))..range.end]
-}
-
-/// Stands for a path or a piece of code, whose words say nothing about the sentence.
-const PATH: char = '\u{FFFC}';
-
-fn prose(sentence: &str) -> String {
-    let is_path_part = |c: char| c.is_ascii_alphanumeric() || "._-/~@#".contains(c);
-    let mut prose = String::with_capacity(sentence.len());
-    for (index, part) in sentence.split('`').enumerate() {
-        if index % 2 == 1 {
-            prose.push(PATH);
-            continue;
-        }
-        for word in part.split_inclusive(|c| !is_path_part(c)) {
-            let name = word.trim_end_matches(|c| !is_path_part(c) || c == '.');
-            if name.contains(['/', '.']) {
-                prose.push(PATH);
-                prose += &word[name.len()..];
-            } else {
-                prose.extend(
-                    word.chars().filter(|c| *c != '*').map(|c| if c == '\n' { ' ' } else { c.to_ascii_lowercase() }),
-                );
-            }
-        }
-    }
-    prose
 }

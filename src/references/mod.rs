@@ -3,6 +3,7 @@
 mod cues;
 mod graph;
 mod intent;
+pub mod prose;
 
 pub use cues::has as has_cue;
 pub use graph::ImportGraph;

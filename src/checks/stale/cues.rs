@@ -2,6 +2,7 @@
 
 use crate::document::{Document, StatementKind};
 use crate::memo::{self, Memo};
+use crate::references::prose::{NAME, prose};
 use crate::references::{has_cue, sentence_around};
 use std::ops::Range;
 
@@ -72,7 +73,7 @@ impl Wording {
             last_sentence(statement.and_then(|statement| statement.lead_in)),
             ending(document.sections()[document.section_at(name.start)].heading.clone()),
         ];
-        KNOWN.with(|known| known.get_or(parts.into_iter().fold(0, memo::hash_after), || Self::of(parts.map(prose))))
+        KNOWN.with(|known| known.get_or(parts.into_iter().fold(0, memo::hash_after), || Self::of(parts.map(words))))
     }
 
     fn of([before, after, parent, lead_in, heading]: [String; 5]) -> Self {
@@ -111,12 +112,7 @@ fn is_rejected(before: &str, after: &str) -> bool {
         || has_cue(after, "ではなく|しない|使わない|作らない|❌|✗")
 }
 
-/// In lower case, without code spans and paths, whose words are no cues.
-fn prose(text: &str) -> String {
-    let mut parts: Vec<&str> = text.split('`').collect();
-    if parts.len() % 2 == 1 {
-        parts = parts.into_iter().step_by(2).collect();
-    }
-    let text = parts.join(" ").to_lowercase().replace('’', "'").replace('*', "");
-    text.split_whitespace().filter(|word| !(word.contains('/') && word.is_ascii())).collect::<Vec<_>>().join(" ") + " "
+/// The words alone, each followed by a space.
+fn words(text: &str) -> String {
+    prose(text).split([' ', NAME]).filter(|word| !word.is_empty()).flat_map(|word| [word, " "]).collect()
 }
