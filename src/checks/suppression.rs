@@ -1,33 +1,14 @@
 //! How the config and comments silence a diagnostic or change its severity.
 
 use super::{Diagnostic, Severity, invalid_config};
-use crate::document::{Document, StatementKind};
+use crate::document::Document;
+use crate::document::directives::Directive;
 use crate::project::Project;
 use crate::{config, path};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// `<!-- context-diet: VERB WORDS -- a reason -->`
-pub struct Directive<'a> {
-    pub range: Range<usize>,
-    pub verb: &'a str,
-    pub words: Vec<&'a str>,
-}
-
-pub fn directives(document: &Document) -> impl Iterator<Item = Directive<'_>> {
-    let comments = if memchr::memmem::find(document.text().as_bytes(), b"context-diet").is_some() {
-        document.comments()
-    } else {
-        &[]
-    };
-    comments.iter().filter_map(|range| {
-        let inner = document[range.clone()].strip_prefix("<!--")?.trim_end_matches("-->").trim();
-        let rest = inner.strip_prefix("context-diet")?.trim_start().strip_prefix([':', '：'])?;
-        let words = rest.split(|c: char| c.is_whitespace() || ",，、".contains(c)).filter(|word| !word.is_empty());
-        let mut words = words.take_while(|word| *word != "--");
-        Some(Directive { range: range.clone(), verb: words.next()?, words: words.collect() })
-    })
-}
+pub use crate::document::directives::of as directives;
 
 /// The sorted, disjoint ranges in which each code is silenced. The empty code stands for all.
 struct Silenced(FxHashMap<String, Vec<Range<usize>>>);
@@ -37,7 +18,7 @@ impl Silenced {
         let mut silenced: FxHashMap<String, Vec<Range<usize>>> = FxHashMap::default();
         for directive in directives(document) {
             let range = match directive.verb {
-                "ignore" => reach(document, &directive.range),
+                "ignore" => reach(document, &directive),
                 "ignore-file" => 0..document.text().len() + 1,
                 _ => continue,
             };
@@ -61,23 +42,14 @@ impl Silenced {
     }
 }
 
-/// A comment inside a statement covers that statement. One on lines of its own covers the next.
-fn reach(document: &Document, comment: &Range<usize>) -> Range<usize> {
-    let statements = document.statements();
-    let own = document.statement_at(comment.start);
-    let is_alone = own.is_none_or(|own| statements[own].kind == StatementKind::Comment);
-    let shares_line = || !document[document.whole_lines(comment.clone())].trim().starts_with("<!--");
-    let covered = match own {
-        Some(own) if !is_alone => Some(statements[own].range.clone()),
-        _ if shares_line() => None,
-        _ => {
-            let later = &statements[statements.partition_point(|statement| statement.range.start < comment.end)..];
-            // The bound keeps a long run of comments linear.
-            let next = later.iter().take(16).find(|statement| statement.kind != StatementKind::Comment);
-            next.map(|next| comment.start..next.end)
-        }
-    };
-    document.whole_lines(covered.unwrap_or_else(|| comment.clone()))
+/// The lines of a comment, and of its subject with what is nested in it, unless the comment stands inside that.
+fn reach(document: &Document, directive: &Directive) -> Range<usize> {
+    let comment = &directive.range;
+    let subject = directive.subject(document).map(|subject| &document.statements()[subject]);
+    document.whole_lines(subject.map_or(comment.clone(), |subject| match subject.range.start < comment.start {
+        true => subject.range.start..subject.range.end.max(comment.end),
+        false => comment.start..subject.end,
+    }))
 }
 
 pub fn apply(project: &Project, diagnostics: &mut Vec<Diagnostic>) {

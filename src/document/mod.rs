@@ -1,5 +1,6 @@
 //! One file's text and structure. Everything is computed on first use, and nothing here can fail.
 
+pub mod directives;
 mod front_matter;
 mod generated;
 mod lines;

@@ -1,11 +1,14 @@
 //! What users say themselves, in comments and in the config.
 
+use super::frame::Opening;
 use crate::config;
-use crate::document::{Document, StatementKind};
+use crate::document::{Document, StatementKind, directives};
 use crate::path;
 use crate::project::Project;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
+use std::rc::Rc;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -23,13 +26,14 @@ pub struct Marks {
 impl Marks {
     pub fn new(document: &Document, protect: &[String], unprotect: &[String]) -> Self {
         let mut commented = FxHashMap::default();
-        for (comment, word) in directives(document) {
-            let mark = match word {
+        for directive in directives::of(document) {
+            let mark = match directive.verb {
                 "protect" => Mark::Protect("by a comment"),
                 "unprotect" => Mark::Unprotect,
                 _ => continue,
             };
-            commented.extend(marked_statements(document, comment).map(|statement| (statement, mark)));
+            let marked = directive.subject(document).map_or(0..0, |subject| with_dependants(document, subject));
+            commented.extend(marked.map(|statement| (statement, mark)));
         }
         let phrases =
             |list: &[String]| list.iter().map(|phrase| plain(phrase)).filter(|phrase| !phrase.is_empty()).collect();
@@ -58,35 +62,25 @@ impl Marks {
     }
 }
 
-/// Without case, spacing or emphasis, so that a phrase still matches after reformatting.
+/// Without case, width, spacing, emphasis or a quotation's marks, so that a phrase still matches after reformatting.
 fn plain(text: &str) -> String {
-    text.chars().filter(|c| !c.is_whitespace() && !"*_`".contains(*c)).flat_map(char::to_lowercase).collect()
+    text.nfkc().filter(|c| !c.is_whitespace() && !"*_`>".contains(*c)).flat_map(char::to_lowercase).collect()
 }
 
-/// Each `<!-- context-diet: WORD … -->`, and its word.
-fn directives(document: &Document) -> impl Iterator<Item = (&Range<usize>, &str)> {
-    document.comments().iter().filter_map(|comment| {
-        let inside = document[comment.clone()].strip_prefix("<!--")?.trim_end_matches("-->").trim_start();
-        let words = inside.strip_prefix("context-diet")?.trim_start_matches([':', '：', ' ']);
-        Some((comment, words.split(|c: char| !c.is_ascii_alphabetic() && c != '-').next()?))
-    })
-}
-
-/// The statement on the comment's line, or else the next one; with what is nested in it, or a heading's section.
-fn marked_statements(document: &Document, comment: &Range<usize>) -> Range<usize> {
-    let statements = document.statements();
-    let line = document.whole_lines(comment.clone());
-    let first = statements.partition_point(|statement| statement.range.end <= line.start);
-    let is_text =
-        |index: &usize| statements[*index].kind != StatementKind::Comment && !statements[*index].range.is_empty();
-    let Some(index) = (first..statements.len()).take(8).find(is_text) else { return 0..0 };
-    let end = match statements[index].kind {
-        StatementKind::Heading(_) if document.sections()[statements[index].section].statements.start == index => {
-            document.sections()[statements[index].section].end
-        }
-        _ => statements[index].end.max(statements[index].range.end),
-    };
-    index..statements.partition_point(|statement| statement.range.start < end)
+/// A statement with what is nested in it, the list that it announces, or a heading's section.
+fn with_dependants(document: &Document, index: usize) -> Range<usize> {
+    let (statements, statement) = (document.statements(), &document.statements()[index]);
+    let section = &document.sections()[statement.section];
+    let after = |end: usize| statements.partition_point(|statement| statement.range.start < end);
+    if matches!(statement.kind, StatementKind::Heading(_)) && section.statements.start == index {
+        return index..after(section.end);
+    }
+    let mut next = after(statement.end.max(statement.range.end));
+    let announces = document[statement.range.clone()].split("<!--").any(|text| Opening::of(text) == Opening::Colon);
+    while let Some(listed) = statements.get(next).filter(|listed| announces && listed.lead_in == Some(index)) {
+        next = after(listed.end).max(next + 1);
+    }
+    index..next
 }
 
 /// Whether no tool may edit the file.
@@ -94,9 +88,7 @@ pub fn is_human_only(project: &Project, path: &str) -> bool {
     let real = project.files.real(path);
     let is_marked = |document: &Document| {
         struct Marked(bool);
-        let is_marked =
-            || document.text().contains("human-only") && directives(document).any(|(_, word)| word == "human-only");
-        document.derived(|| Marked(is_marked())).0
+        document.derived(|| Marked(directives::of(document).any(|directive| directive.verb == "human-only"))).0
     };
     let is_listed = |path: &str| {
         let patterns = &project.config.human_only;
@@ -106,7 +98,23 @@ pub fn is_human_only(project: &Project, path: &str) -> bool {
         };
         config::matches(patterns, &project.root, path) || is_openclaw_core(project, path) && !is_lifted()
     };
-    is_listed(path) || is_listed(&real) || project.files.read(&real).is_ok_and(|document| is_marked(&document))
+    is_listed(path)
+        || is_listed(&real)
+        || is_listed_by_link(project, &real)
+        || project.files.read(&real).is_ok_and(|document| is_marked(&document))
+}
+
+/// Edits go to the real file, while the config may know it as the CLAUDE.md that links there.
+fn is_listed_by_link(project: &Project, real: &str) -> bool {
+    struct Linked(FxHashSet<Rc<str>>);
+    let patterns = &project.config.human_only;
+    let linked = || {
+        let contexts = project.tree_contexts(project.agents());
+        let links = contexts.iter().flat_map(|context| &context.entries).filter(|entry| entry.path != entry.real);
+        let listed = links.filter(|entry| config::matches(patterns, &project.root, &entry.path));
+        Linked(listed.map(|entry| entry.real.clone()).collect())
+    };
+    !patterns.is_empty() && project.derived(linked).0.contains(real)
 }
 
 fn is_openclaw_core(project: &Project, path: &str) -> bool {

@@ -74,3 +74,18 @@ fn nothing_silences_the_guard() {
     let found = found_since("protected-rule-unloaded", "//- CLAUDE.md\nNever force-push to main.\n", after);
     assert_like(&found, &["CLAUDE.md:1 Error"]);
 }
+
+#[test]
+fn a_comment_is_read_however_it_is_punctuated() {
+    for opening in ["context-diet ", "context-diet：", "Context-Diet:\u{A0}", "context-diet : "] {
+        let text = format!(
+            "//- CLAUDE.md\n@a.md <!-- {opening}ignore broken-import--why -->\n\nHi. <!--{opening}Protect: why-->\n"
+        );
+        check("broken-import", &text, &[]);
+        check("invalid-config", &text, &[]);
+        let project = crate::support::Fixture::new(&text).project();
+        let document = project.files.read("/project/CLAUDE.md").unwrap();
+        assert_eq!(context_diet::protection::rules(&project, "/project/CLAUDE.md", &document).len(), 1, "{opening}");
+    }
+    check("invalid-config", "//- CLAUDE.md\n<!-- context-diet checks this file -->\nHi\n", &[]);
+}
