@@ -53,6 +53,23 @@ pub fn sentences(text: &str) -> impl Iterator<Item = Range<usize>> {
         .filter(|range| !range.is_empty())
 }
 
+/// The lines of `text` with their endings, which may be LF, CRLF or a lone CR.
+pub fn lines_with_endings(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let ending = memchr::memchr2(b'\n', b'\r', rest.as_bytes());
+        let length = ending.map_or(rest.len(), |end| end + 1 + usize::from(rest[end..].starts_with("\r\n")));
+        let line;
+        (line, rest) = rest.split_at(length);
+        (length > 0).then_some(line)
+    })
+}
+
+/// [`str::lines`], where a lone CR ends a line too.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    lines_with_endings(text).map(|line| line.trim_end_matches(['\r', '\n']))
+}
+
 /// `range` without the white space at its ends.
 pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     let rest = text[range.clone()].trim_start();

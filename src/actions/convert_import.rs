@@ -20,7 +20,7 @@ use crate::context::{Context, Entry, Import, Load, Scope};
 use crate::document::yaml;
 use crate::project::Project;
 use crate::references::{self, ImportGraph, ReferenceKind, overlaps};
-use crate::{cost, path, protection};
+use crate::{cost, path, protection, text};
 use rustc_hash::FxHashSet;
 use std::cell::{LazyCell, RefCell};
 use std::ops::Range;
@@ -231,8 +231,10 @@ impl<'a> Conversion<'a> {
         let blocks = self.dragged.iter().filter_map(|entry| {
             // Reading the holder's rules at each keystroke is dear, and it seldom has even the same first line.
             let may_be_stated = |parts: &[Range<usize>]| {
-                let first_line =
-                    parts.last().and_then(|lines| entry.document[lines.clone()].lines().next()).unwrap_or_default();
+                let first_line = parts
+                    .last()
+                    .and_then(|lines| text::lines(&entry.document[lines.clone()]).next())
+                    .unwrap_or_default();
                 holder.document.text().contains(first_line.trim_matches(|c: char| !c.is_alphabetic()))
             };
             let is_stated = |parts: &[Range<usize>]| may_be_stated(parts) && own.contains(&words(entry, parts));
@@ -266,7 +268,7 @@ impl<'a> Conversion<'a> {
 }
 
 fn words(entry: &Entry, parts: &[Range<usize>]) -> String {
-    parts.iter().flat_map(|part| entry.document[part.clone()].lines()).map(change::gist).collect()
+    parts.iter().flat_map(|part| text::lines(&entry.document[part.clone()])).map(change::gist).collect()
 }
 
 impl Site {

@@ -134,7 +134,7 @@ fn newly_loaded(before: &Project, after: &Project) -> Vec<(Rc<str>, Rc<Document>
 
 /// The lines after `start` that are `lead_in` followed by lines of `source`, up to the end of the last of them.
 fn copied_rules(document: &Document, start: usize, lead_in: &str, source: &Document) -> Option<Range<usize>> {
-    let known: FxHashSet<String> = source.text().lines().map(change::gist).collect();
+    let known: FxHashSet<String> = crate::text::lines(source.text()).map(change::gist).collect();
     let section_end = document.sections()[document.section_at(start)].range.end;
     let lines = (document.line(start) + 1..).map(|line| document.line_range(line)).take_while(|line| !line.is_empty());
     let in_section = lines.take_while(|line| line.start < section_end || document[line.clone()].starts_with("**"));

@@ -116,5 +116,7 @@ fn wanted_lines(entry: &Entry, sent: &[Range<usize>], rule: &Rule) -> Vec<String
     };
     // A line that is only an import shares the rule's paragraph, but is none of its words.
     let has_words = |line: &&str| !line.split_whitespace().all(|word| word.starts_with('@'));
-    parts.flat_map(|part| sent_text(part).lines().filter(has_words).flat_map(gist::lines).collect::<Vec<_>>()).collect()
+    parts
+        .flat_map(|part| text::lines(&sent_text(part)).filter(has_words).flat_map(gist::lines).collect::<Vec<_>>())
+        .collect()
 }

@@ -7,6 +7,7 @@ use crate::actions::diet::topic::Need;
 use crate::actions::diet::{Cut, Source, examples, index, label, residue, restated, scoped_rule, skill};
 use crate::change::Refusal;
 use crate::document::StatementKind;
+use crate::text;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -66,10 +67,10 @@ fn long_tree(source: &Source, lines: &Range<usize>) -> Option<Range<usize>> {
     let is_tree = |index: &usize| {
         let statement = &source.document.statements()[*index];
         let text = &source.document[statement.range.clone()];
-        let branches = || text.lines().filter(|line| line.contains("├─") || line.contains("└─")).count();
+        let branches = || text::lines(text).filter(|line| line.contains("├─") || line.contains("└─")).count();
         statement.kind == StatementKind::Code
             && statement.parent.is_none()
-            && branches() * 2 > text.lines().count()
+            && branches() * 2 > text::lines(text).count()
             && source.tokens(&statement.range) >= TREE_TOKENS
     };
     source.statements(lines).find(is_tree).map(|tree| source.block(tree))

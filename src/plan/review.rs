@@ -29,7 +29,7 @@ pub fn writes_diff(project: &Project, writes: &[Write], color: bool) -> String {
 
 /// A unified diff. `similar`'s own printer would bring all of its algorithms into the module.
 fn file_diff(name: &str, before: Option<&str>, after: Option<&str>, color: bool) -> String {
-    let [old, new] = [before, after].map(|text| text.unwrap_or_default().lines().collect::<Vec<&str>>());
+    let [old, new] = [before, after].map(|text| crate::text::lines(text.unwrap_or_default()).collect::<Vec<&str>>());
     let mut capture = Replace::new(Capture::new());
     let Ok(()) = myers::diff(&mut capture, old.as_slice(), 0..old.len(), new.as_slice(), 0..new.len());
     let label = |text: Option<&str>| if text.is_some() { name } else { "/dev/null" };

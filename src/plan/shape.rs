@@ -4,6 +4,7 @@ use crate::actions::diet::{Source, starting_in, vocabulary};
 use crate::cost;
 use crate::document::{Statement, StatementKind};
 use crate::references::{self, ReferenceKind};
+use crate::text;
 use std::ops::Range;
 
 /// A longer statement has more to say than one order or one pointer.
@@ -89,9 +90,10 @@ impl Shape {
         let is_technical = match statement.kind {
             StatementKind::Heading(_) | StatementKind::Comment => return,
             StatementKind::Code => {
-                let language = text.lines().next().unwrap_or_default().strip_prefix("```").unwrap_or_default();
+                let language = text::lines(text).next().unwrap_or_default().strip_prefix("```").unwrap_or_default();
                 if SHELLS.contains(&language.trim()) {
-                    self.routine_commands += text.lines().filter(|line| vocabulary::is_routine_command(line)).count();
+                    self.routine_commands +=
+                        text::lines(text).filter(|line| vocabulary::is_routine_command(line)).count();
                 }
                 true
             }

@@ -99,8 +99,8 @@ fn ends_sentence(before: &str, after: &str) -> bool {
     if before.ends_with(['。', '！', '？']) {
         return true;
     }
-    if let Some(next_line) = after.strip_prefix("\r\n").or(after.strip_prefix('\n')) {
-        let line = before.rsplit('\n').next().unwrap_or_default().trim();
+    if let Some(next_line) = after.strip_prefix("\r\n").or(after.strip_prefix(['\n', '\r'])) {
+        let line = before.trim_end_matches('\r').rsplit(['\n', '\r']).next().unwrap_or_default().trim();
         let next_line = next_line.trim_start_matches([' ', '>']);
         let continues =
             next_line.starts_with(|c: char| c.is_lowercase() || "`[(".contains(c)) && !line.starts_with('@');

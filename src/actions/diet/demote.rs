@@ -106,7 +106,7 @@ pub(super) fn document(cuts: &[Cut], target: &str) -> String {
     headings.dedup();
     let title = chapter.map_or_else(|| headings.join(" / "), |chapter| source.heading_text(chapter).to_owned());
     let title = if title.is_empty() { path::stem(target) } else { &title };
-    let title = is_new.then(|| format!("# {}", title.replace('\n', " ")));
+    let title = is_new.then(|| format!("# {}", crate::text::lines(title).collect::<Vec<_>>().join(" ")));
     let parts = cuts.iter().map(|cut| moved::text(cut.source, &cut.lines, target, 2));
     title.into_iter().chain(parts).collect::<Vec<_>>().join("\n\n")
 }
@@ -117,7 +117,7 @@ pub(super) fn write(source: &Source, target: &str, text: &str, change: &mut Chan
     match project.files.read(target) {
         Ok(existing) => {
             let end = existing.text().len();
-            let breaks = existing.text()[existing.text().trim_end().len()..].matches('\n').count();
+            let breaks = existing.text()[existing.text().trim_end().len()..].matches(existing.newline()).count();
             let gap = if existing.unmarked_text().is_empty() { "" } else { &"\n\n"[breaks.min(2)..] };
             change.replace(target, &existing, end..end, &format!("{gap}{text}\n"));
         }

@@ -73,7 +73,7 @@ pub fn find(source: &Source, lines: &Range<usize>) -> Vec<Example> {
     examples.retain(|example| {
         let section = &document.sections()[document.section_at(example.lines.start)];
         let prose_before = &document[section.body_start..example.lines.start];
-        document[example.lines.clone()].lines().count() >= MIN_LINES + 2
+        crate::text::lines(&document[example.lines.clone()]).count() >= MIN_LINES + 2
             && prose_before.trim().len() > LABEL_BYTES
             && source.held().within(example.lines.clone()).next().is_none()
     });

@@ -146,7 +146,7 @@ fn unpaired_tags(source: &Source, lines: &Range<usize>) -> Vec<Range<usize>> {
     let mut unpaired: Vec<(&str, Range<usize>)> = Vec::new();
     for statement in &document.statements()[source.statements(lines)] {
         let text = &document[statement.range.clone()];
-        let last_line = text.rsplit('\n').next().unwrap_or_default().trim();
+        let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default().trim();
         let Some(tag) = last_line.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) else { continue };
         let name = tag.split_whitespace().next().unwrap_or_default();
         let is_container = !tag.contains(['<', ':']) && !tag.ends_with('/') && !["br", "hr", "img"].contains(&name);

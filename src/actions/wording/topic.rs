@@ -110,7 +110,8 @@ fn names(subject: &str, project_name: &str) -> bool {
 
 fn subject(heading: &str, document: &Document) -> Option<String> {
     let mut plain = String::new();
-    for event in Parser::new(&format!("# {}", &heading[..heading.floor_char_boundary(300)].replace('\n', " "))) {
+    for event in Parser::new(&format!("# {}", &heading[..heading.floor_char_boundary(300)].replace(['\n', '\r'], " ")))
+    {
         match event {
             Event::Text(text) => {
                 plain.extend(text.chars().filter(|c| c.is_alphanumeric() || " .:：/&+#'’-–—→(（【】・、,".contains(*c)))
