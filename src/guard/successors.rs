@@ -48,6 +48,11 @@ fn same_words(old: &Document, statement: usize, new: &Document) -> Vec<usize> {
     index.0.get(&fingerprint(old, statement)).into_iter().flatten().take(COMPARED).copied().collect()
 }
 
+/// A statement's characters, however they are spaced, wrapped or stressed.
+fn unspaced(document: &Document, statement: usize) -> impl Iterator<Item = char> {
+    document[statement_range(document, statement)].chars().filter(|c| !c.is_whitespace() && *c != '*')
+}
+
 /// A hash of a rule's exact text, and that of its support.
 fn with_support(document: &Document, rule: &Rule) -> u64 {
     let parts = rule.support.iter().chain([&rule.lines]);
@@ -70,16 +75,15 @@ impl<'a> Successors<'a> {
         let old_demands = Demands::of(&old.document, rule.statement);
         let is_copy = |new: &Entry| {
             let stands = |statement: &usize| {
-                // Words that carry their own force bind under any heading, whatever the detector makes of it.
+                let demands = Demands::of(&new.document, *statement);
+                // Words that carry their own force bind wherever they stand, whatever the detector makes of them there.
                 let is_verbatim = rule.source.is_none()
-                    && old.document[statement_range(&old.document, rule.statement)]
-                        == new.document[statement_range(&new.document, *statement)];
-                let still_binds = rule.force.is_none()
-                    || is_verbatim
-                    || protection::level(&new.document, *statement) == Level::Protected;
-                still_binds
+                    && unspaced(&old.document, rule.statement).eq(unspaced(&new.document, *statement));
+                let still_binds =
+                    || rule.force.is_none() || protection::level(&new.document, *statement) == Level::Protected;
+                (is_verbatim && demands.exceptions.is_subset(&old_demands.exceptions)
+                    || still_binds() && demands.keeps(&old_demands))
                     && self.reaches(old, rule, new, *statement)
-                    && Demands::of(&new.document, *statement).keeps(&old_demands)
             };
             new.stands_in_for(old) && same_words(&old.document, rule.statement, &new.document).iter().any(stands)
         };

@@ -101,7 +101,7 @@ fn ends_sentence(before: &str, after: &str) -> bool {
     }
     if let Some(next_line) = after.strip_prefix("\r\n").or(after.strip_prefix(['\n', '\r'])) {
         let line = before.trim_end_matches('\r').rsplit(['\n', '\r']).next().unwrap_or_default().trim();
-        let next_line = next_line.trim_start_matches([' ', '>']);
+        let next_line = next_line.trim_start_matches([' ', '\u{A0}', '>']);
         let continues =
             next_line.starts_with(|c: char| c.is_lowercase() || "`[(".contains(c)) && !line.starts_with('@');
         let is_unfinished = line.len() > 60 && line.ends_with(|c: char| c.is_ascii_lowercase() || c == ',');

@@ -92,7 +92,7 @@ impl Heading {
         });
         // Code and file names are things of the project's own, whatever words they are made of.
         let outside_code: Vec<&str> = text.split('`').step_by(2).collect();
-        let words = outside_code.iter().flat_map(|part| part.split(' '));
+        let words = outside_code.iter().flat_map(|part| part.split([' ', '\u{A0}']));
         let (names, prose): (Vec<&str>, Vec<&str>) = words.partition(|word| word.is_ascii() && is_path(word));
         let found = WORDS.find(&prose.join(" "));
         let sentence = vocabulary::in_sentence(text);

@@ -119,7 +119,7 @@ pub fn is_routine_command(line: &str) -> bool {
         LazyLock::new(|| Vocabulary::of(|list| list == "runner" || list.starts_with("routine")));
     let command = line.trim_matches(['`', ' ', '$']).split('#').next().unwrap_or_default();
     let found = WORDS.find(&command[..command.floor_char_boundary(60)]);
-    command.contains(' ')
+    command.contains(char::is_whitespace)
         && match found.opening {
             Some("runner") => found.has("routine") || found.has("routine-tool"),
             opening => opening == Some("routine-tool"),
