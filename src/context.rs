@@ -1,6 +1,7 @@
 //! What one agent, started in one folder, loads. Costs, duplicates, checks and edits are all questions put to this.
 
 use crate::document::Document;
+use crate::memo::Derived;
 use crate::tokens::Family;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -24,6 +25,51 @@ pub struct Context {
     pub overhead: Vec<String>,
     pub skipped: Vec<Skipped>,
     pub problems: Vec<Problem>,
+    pub layout: Rc<Layout>,
+}
+
+/// Which files load, and when. Most keystrokes leave that alone, so one Context hands it on to the next.
+#[derive(Default)]
+pub struct Layout {
+    places: Vec<Place>,
+    derived: Derived,
+}
+
+struct Place {
+    real: Rc<str>,
+    trigger: Trigger,
+    habits: (Load, Role, Option<usize>, bool),
+}
+
+impl Layout {
+    pub fn of(entries: &[Entry]) -> Self {
+        let place =
+            |entry: &Entry| Place { real: entry.real.clone(), trigger: entry.trigger.clone(), habits: habits(entry) };
+        Self { places: entries.iter().map(place).collect(), derived: Derived::default() }
+    }
+
+    pub fn fits(&self, entries: &[Entry]) -> bool {
+        let fits = |(place, entry): (&Place, &Entry)| {
+            place.real == entry.real && place.habits == habits(entry) && place.trigger == entry.trigger
+        };
+        self.places.len() == entries.len() && self.places.iter().zip(entries).all(fits)
+    }
+
+    /// Caches a value of the caller's own type. Of each entry it may depend on `real`, `load`, `trigger`, `role`,
+    /// `importer` and `is_certain`.
+    pub fn derived<T: 'static>(&self, compute: impl FnOnce() -> T) -> Rc<T> {
+        self.derived.get_or(compute)
+    }
+}
+
+fn habits(entry: &Entry) -> (Load, Role, Option<usize>, bool) {
+    (entry.load, entry.role, entry.importer, entry.is_certain)
+}
+
+impl std::fmt::Debug for Layout {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Layout({})", self.places.len())
+    }
 }
 
 /// How far to look for files that load later.

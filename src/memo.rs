@@ -1,15 +1,23 @@
 //! Caches by content, so that a keystroke costs what it changed.
 
 use rustc_hash::FxHashMap;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
+use std::rc::Rc;
 
 pub fn hash(text: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+    hash_after(0, text)
 }
 
-/// The hash of `text` following whatever gave `seed`.
+/// The hash of `text` following whatever gave `seed`. Not XXH3, whose wide products are slow in WebAssembly.
 pub fn hash_after(seed: u64, text: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), seed)
+    xxhash_rust::xxh64::xxh64(text.as_bytes(), seed)
+}
+
+/// The hash of two hashes, in that order.
+#[inline(always)]
+pub fn combine(first: u64, second: u64) -> u64 {
+    (first.rotate_left(23).wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ second).wrapping_mul(0xBF58_476D_1CE4_E5B9)
 }
 
 /// Remembers between `capacity` and twice that many values, the recently used ones, so memory stays flat.
@@ -41,15 +49,26 @@ impl<V: Clone> Memo<V> {
 
 /// One lazily computed value per type. It lets a later layer cache on an earlier layer's object.
 #[derive(Default)]
-pub struct Derived(RefCell<Vec<std::rc::Rc<dyn std::any::Any>>>);
+pub struct Derived(RefCell<Vec<(TypeId, Rc<dyn Any>)>>);
 
 impl Derived {
-    pub fn get_or<T: 'static>(&self, compute: impl FnOnce() -> T) -> std::rc::Rc<T> {
-        let known = self.0.borrow().iter().find(|value| value.is::<T>()).cloned();
+    pub fn get_or<T: 'static>(&self, compute: impl FnOnce() -> T) -> Rc<T> {
+        let known = self.get(&TypeId::of::<T>());
         known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
-            let value = std::rc::Rc::new(compute());
-            self.0.borrow_mut().push(value.clone());
+            let value = Rc::new(compute());
+            self.add(&TypeId::of::<T>(), value.clone());
             value
         })
+    }
+
+    // These two are apart from the generic function so that there is one copy of them to compile.
+    #[inline(never)]
+    fn get(&self, kind: &TypeId) -> Option<Rc<dyn Any>> {
+        self.0.borrow().iter().find(|(known, _)| known == kind).map(|(_, value)| value.clone())
+    }
+
+    #[inline(never)]
+    fn add(&self, kind: &TypeId, value: Rc<dyn Any>) {
+        self.0.borrow_mut().push((*kind, value));
     }
 }

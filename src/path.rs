@@ -11,6 +11,11 @@ fn root_length(path: &str) -> usize {
     }
 }
 
+/// `str::rfind` takes longer to set up than this does to finish.
+fn last_slash(path: &str) -> Option<usize> {
+    path.as_bytes().iter().rposition(|byte| *byte == b'/')
+}
+
 pub fn is_absolute(path: &str) -> bool {
     root_length(path) > 0
 }
@@ -47,8 +52,17 @@ pub fn join(folder: &str, path: &str) -> String {
     if is_absolute(path) {
         return normalize(path);
     }
-    let joined = [folder, if folder.is_empty() || folder.ends_with('/') { "" } else { "/" }, path].concat();
-    if path.split('/').any(|part| matches!(part, "" | "." | "..")) { normalize(&joined) } else { joined }
+    let mut joined = String::with_capacity(folder.len() + 1 + path.len());
+    joined += folder;
+    if !matches!(folder.as_bytes(), [] | [.., b'/']) {
+        joined.push('/');
+    }
+    joined += path;
+    if path.as_bytes().split(|byte| *byte == b'/').any(|part| matches!(part, [] | [b'.'] | [b'.', b'.'])) {
+        normalize(&joined)
+    } else {
+        joined
+    }
 }
 
 /// Like [`join`], with `~/` standing for `home`.
@@ -62,7 +76,7 @@ pub fn expand(folder: &str, home: &str, path: &str) -> String {
 /// `None` for a root.
 pub fn parent(path: &str) -> Option<&str> {
     let root = root_length(path);
-    (path.len() > root).then(|| &path[..path.rfind('/').unwrap_or(0).max(root)])
+    (path.len() > root).then(|| &path[..last_slash(path).unwrap_or(0).max(root)])
 }
 
 /// The folder that holds a file.
@@ -76,12 +90,14 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn name(path: &str) -> &str {
-    path.rfind('/').map_or(path, |slash| &path[slash + 1..])
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
 }
 
 /// Without the dot. A name such as `.env` has none.
 pub fn extension(path: &str) -> Option<&str> {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+    let bytes = path.as_bytes();
+    let dot = bytes.iter().rposition(|byte| matches!(byte, b'.' | b'/'))?;
+    (bytes[dot] == b'.' && !matches!(bytes[..dot], [] | [.., b'/'])).then(|| &path[dot + 1..])
 }
 
 pub fn stem(path: &str) -> &str {
@@ -92,7 +108,11 @@ pub fn stem(path: &str) -> &str {
 /// What is left of `path` below `folder`: empty for the folder itself, `None` outside it.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
-    if rest.is_empty() || folder.ends_with('/') { Some(rest) } else { rest.strip_prefix('/') }
+    match (folder.as_bytes(), rest.as_bytes()) {
+        ([.., b'/'], _) | (_, []) => Some(rest),
+        (_, [b'/', ..]) => Some(&rest[1..]),
+        _ => None,
+    }
 }
 
 pub fn is_within(path: &str, folder: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::agents::{self, AGENTS, Agent, Environment, Loader};
 use crate::config::Config;
-use crate::context::{Context, Reach};
+use crate::context::{Context, Layout, Reach};
 use crate::files::Files;
 use crate::memo::Derived;
 use crate::path;
@@ -99,6 +99,12 @@ impl Project {
         (agent.load)(&mut loader);
         let mut context = loader.context;
         context.family = self.choices.tokenizer.or(self.config.tokenizer).unwrap_or(context.family);
+        let latest =
+            self.files.memo(&format!("{} {reach:?} {}", agent.id, self.folder), RefCell::<Rc<Layout>>::default);
+        if !latest.borrow().fits(&context.entries) {
+            latest.replace(Rc::new(Layout::of(&context.entries)));
+        }
+        context.layout = latest.borrow().clone();
         let context = Rc::new(context);
         self.contexts.borrow_mut().push((reach, context.clone()));
         context

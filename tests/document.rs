@@ -104,3 +104,34 @@ fn any_text_gives_ordered_statements_and_sections_that_tile_it() {
         assert!(document.generated().is_sorted_by(|a, b| a.end <= b.start), "{text:?}");
     }
 }
+
+#[test]
+fn a_revised_document_equals_a_new_one() {
+    #[rustfmt::skip]
+    let parts = [
+        "\n# A\n", "\n## B `a.md`\n", "\n## C\n", "\r\n# D\r\n", "#", "\n", "\n\n", "\r", "- ", "  ", "    ", "1. ", "> ", "```",
+        "<!--", "-->", "<div>", "**b**", "text", "規則", "docs/a.md", "`x/y.rs`", "[l](b.md)", "[r]", "[r]: c.md", "|a|b|\n|-|-|\n",
+        "===", "---\n", "k: v\n", "\u{FEFF}", "\\",
+    ];
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut some = |most| -> String { (0..random.usize(..most)).map(|_| parts[random.usize(..parts.len())]).collect() };
+    let mut places = fastrand::Rng::with_seed(3);
+    for _ in 0..6_000 {
+        let mut document = Document::new(some(40));
+        for _ in 0..6 {
+            document.mentions();
+            let text = document.text();
+            let start = text.floor_char_boundary(places.usize(..=text.len()));
+            let end = text.floor_char_boundary(start + places.usize(..8));
+            let revised = document.revised(start..end, &some(3));
+            let fresh = Document::new(revised.text());
+            let lines = |it: &Document| (1..=it.line(usize::MAX)).map(|line| it.line_range(line)).collect::<Vec<_>>();
+            let case = format!("{text:?} to {:?}", revised.text());
+            assert_eq!((revised.statements(), revised.sections()), (fresh.statements(), fresh.sections()), "{case}");
+            assert_eq!((revised.links(), revised.mentions()), (fresh.links(), fresh.mentions()), "{case}");
+            assert_eq!((revised.code_spans(), revised.comments()), (fresh.code_spans(), fresh.comments()), "{case}");
+            assert_eq!(lines(&revised), lines(&fresh), "{case}");
+            document = revised;
+        }
+    }
+}

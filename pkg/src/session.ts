@@ -64,6 +64,11 @@ export class Session {
     return attempt.answer;
   }
 
+  /** Whether the question under way has met something that the host has yet to answer, and so will be repeated. */
+  get isPutOff(): boolean {
+    return this.#wasPutOff;
+  }
+
   dispose(): void {
     this.#core.free();
   }

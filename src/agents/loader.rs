@@ -46,6 +46,7 @@ impl<'a> Loader<'a> {
             overhead: Vec::new(),
             skipped: Vec::new(),
             problems: Vec::new(),
+            layout: Rc::default(),
         };
         Self { files, environment, folder, reach, context }
     }

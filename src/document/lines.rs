@@ -12,12 +12,23 @@ pub struct Position {
     pub character: usize,
 }
 
+/// Adds the start of the line after each line ending in `range`.
+pub(super) fn add_starts(text: &str, range: Range<usize>, starts: &mut Vec<usize>) {
+    let bytes = text.as_bytes();
+    for end in memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]) {
+        let next = range.start + end + 1;
+        if bytes[next - 1] == b'\n' || bytes.get(next) != Some(&b'\n') {
+            starts.push(next);
+        }
+    }
+}
+
 impl Document {
-    fn line_starts(&self) -> &[usize] {
+    pub(super) fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|end| !bytes[*end..].starts_with(b"\r\n"));
-            std::iter::once(self.bom_length()).chain(ends.map(|end| end + 1)).collect()
+            let mut starts = vec![self.bom_length()];
+            add_starts(&self.text, 0..self.text.len(), &mut starts);
+            starts
         })
     }
 

@@ -15,7 +15,7 @@ pub enum MentionForm {
     At,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mention {
     pub form: MentionForm,
     /// With its backticks, brackets or `@`.
@@ -40,13 +40,15 @@ pub fn is_document(path: &str) -> bool {
     path::extension(path).is_some_and(|found| DOCUMENT_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-pub(super) fn find(document: &Document) -> Vec<Mention> {
+/// Those in `part`, which cuts no statement.
+pub(super) fn find(document: &Document, part: Range<usize>) -> Vec<Mention> {
     let text = document.text();
+    let code_spans = starting_in(document.code_spans(), &part, |span| span.start);
     let in_comment = |offset: usize| covers(document.comments(), offset);
     let mut mentions: Vec<Mention> = Vec::new();
-    let mut taken: Vec<Range<usize>> = document.code_spans().to_vec();
+    let mut taken: Vec<Range<usize>> = code_spans.to_vec();
     let mut links: Vec<Range<usize>> = Vec::new();
-    for link in document.links() {
+    for link in starting_in(document.links(), &part, |link| link.range.start) {
         if links.last().is_none_or(|outer| outer.end <= link.range.start) {
             links.push(link.range.clone());
         }
@@ -54,9 +56,9 @@ pub(super) fn find(document: &Document) -> Vec<Mention> {
             mentions.push(mention(text, MentionForm::Link, link.range.clone(), link.destination.clone()));
         }
     }
-    for span in document.code_spans().iter().filter(|span| !covers(&links, span.start)) {
+    for span in code_spans.iter().filter(|span| !covers(&links, span.start)) {
         let written = &text[span.clone()];
-        if written.contains(['.', '/']) {
+        if memchr::memchr2(b'.', b'/', written.as_bytes()).is_some() {
             let start = span.end - written.trim_start_matches(['`', ' ']).trim_start_matches('@').len();
             let inner = start..(span.start + written.trim_end_matches(['`', ' ']).len()).max(start);
             let found = mention(text, MentionForm::Code, span.clone(), inner);
@@ -67,7 +69,7 @@ pub(super) fn find(document: &Document) -> Vec<Mention> {
     taken.retain(|span| !covers(&links, span.start));
     taken.extend(links);
     taken.sort_by_key(|range| range.start);
-    for statement in document.statements() {
+    for statement in starting_in(document.statements(), &part, |statement| statement.range.start) {
         if !matches!(statement.kind, StatementKind::Code | StatementKind::Comment) {
             bare(text, statement.range.clone(), &taken, &mut mentions);
         }
@@ -75,6 +77,11 @@ pub(super) fn find(document: &Document) -> Vec<Mention> {
     mentions.retain(|mention| !in_comment(mention.range.start));
     mentions.sort_by_key(|mention| mention.range.start);
     mentions
+}
+
+fn starting_in<'a, T>(sorted: &'a [T], part: &Range<usize>, start: fn(&T) -> usize) -> &'a [T] {
+    let index = |offset| sorted.partition_point(|item| start(item) < offset);
+    &sorted[index(part.start)..index(part.end)]
 }
 
 /// Whether one of the sorted, disjoint `ranges` holds `offset`.

@@ -5,6 +5,7 @@ mod front_matter;
 mod generated;
 mod lines;
 mod mentions;
+mod revision;
 mod sections;
 mod statements;
 pub mod yaml;
@@ -42,6 +43,14 @@ struct Structure {
     links: Vec<Link>,
     code_spans: Vec<Range<usize>>,
     comments: Vec<Range<usize>>,
+    has_definitions: bool,
+}
+
+impl Structure {
+    fn with_sections(mut self, document: &Document) -> Self {
+        self.sections = sections::build(document, &mut self.statements);
+        self
+    }
 }
 
 impl Document {
@@ -121,7 +130,7 @@ impl Document {
 
     /// Everything outside code blocks and comments that is written like a local path, in order.
     pub fn mentions(&self) -> &[Mention] {
-        self.mentions.get_or_init(|| mentions::find(self))
+        self.mentions.get_or_init(|| mentions::find(self, 0..self.text.len()))
     }
 
     /// The parts that a tool writes and would overwrite, in order.
@@ -146,18 +155,16 @@ impl Document {
         self.derived.get_or(compute)
     }
 
+    #[inline(always)]
     fn structure(&self) -> &Structure {
-        self.structure.get_or_init(|| {
-            let mut structure = statements::parse(&self.text, self.body_start());
-            structure.sections = sections::build(self, &mut structure.statements);
-            structure
-        })
+        self.structure.get_or_init(|| statements::parse(&self.text, self.body_start()).with_sections(self))
     }
 }
 
 impl std::ops::Index<Range<usize>> for Document {
     type Output = str;
 
+    #[inline(always)]
     fn index(&self, range: Range<usize>) -> &str {
         &self.text[range]
     }

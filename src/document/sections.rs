@@ -4,7 +4,7 @@ use super::statements::bold_label;
 use super::{Document, Statement, StatementKind};
 use std::ops::Range;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Section {
     /// The heading's text, without `#`. Empty for the preamble.
     pub heading: Range<usize>,
@@ -80,6 +80,7 @@ fn promote_bold_lines(text: &str, statements: &mut [Statement]) {
     let level = titles.first().map_or(2, |title| (title + 1).min(6));
     for index in 0..statements.len() {
         if let Some(range) = label(&statements[index]) {
+            statements[index].hash = crate::memo::hash(&text[range.clone()]);
             (statements[index].kind, statements[index].range) = (StatementKind::Heading(level), range);
         }
         let is_heading = |lead_in: &mut usize| matches!(statements[*lead_in].kind, StatementKind::Heading(_));

@@ -1,6 +1,7 @@
 //! Markdown as a flat list of rule-sized units, each knowing what introduces it.
 
 use super::Structure;
+use crate::memo;
 use crate::text::trimmed;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
@@ -24,7 +25,7 @@ pub enum StatementKind {
     Comment,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
     pub kind: StatementKind,
     /// Its own text, trimmed: no list marker, `#` or nested block. [`super::Document::whole_lines`] gives its lines.
@@ -38,9 +39,11 @@ pub struct Statement {
     /// its paragraph began with. Whether that really introduces it is for the reader to judge.
     pub lead_in: Option<usize>,
     pub quoted: bool,
+    /// Of its text, for caches.
+    pub hash: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub range: Range<usize>,
     /// The destination as written. For `[text][label]` it lies in the definition, outside `range`.
@@ -52,6 +55,7 @@ pub struct Link {
 
 pub(super) fn parse(text: &str, start: usize) -> Structure {
     let mut builder = Builder { text, ..Builder::default() };
+    builder.structure.statements.reserve((text.len() - start) / 64);
     let shifted = |range: Range<usize>| range.start + start..range.end + start;
     let mut events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES).into_offset_iter();
     while let Some((event, range)) = events.next() {
@@ -70,6 +74,10 @@ pub(super) fn parse(text: &str, start: usize) -> Structure {
         builder.take(event, range);
     }
     let mut structure = builder.structure;
+    for statement in &mut structure.statements {
+        statement.hash = memo::hash(&text[statement.range.clone()]);
+    }
+    structure.has_definitions = events.reference_definitions().iter().next().is_some();
     structure.links.extend(events.reference_definitions().iter().filter_map(|(_, definition)| {
         let range = shifted(definition.span.clone());
         Some(Link { destination: defined(text, range.clone())?, range, is_image: false, is_definition: true })
@@ -251,7 +259,16 @@ impl Builder<'_> {
     fn push(&mut self, kind: StatementKind, range: Range<usize>, lead_in: Option<usize>) -> usize {
         let range = if range.is_empty() { range } else { trimmed(self.text, range) };
         let (parent, quoted) = (self.items.last().copied(), self.quotes > 0);
-        self.structure.statements.push(Statement { kind, end: range.end, range, section: 0, parent, lead_in, quoted });
+        self.structure.statements.push(Statement {
+            kind,
+            end: range.end,
+            range,
+            section: 0,
+            parent,
+            lead_in,
+            quoted,
+            hash: 0,
+        });
         self.structure.statements.len() - 1
     }
 

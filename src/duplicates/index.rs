@@ -71,6 +71,17 @@ impl<T: Copy + Default> Lists<T> {
     }
 }
 
+// `Ord::min` and `Ord::max` are not always inlined in a build for size.
+#[inline(always)]
+fn least(a: u32, b: u32) -> u32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn most(a: u32, b: u32) -> u32 {
+    if a < b { b } else { a }
+}
+
 struct Text {
     print: Print,
     hash: u64,
@@ -135,26 +146,33 @@ impl Index {
                 found.push(text);
             }
         }
-        found.reverse();
+        if found.len() > 1 {
+            found.reverse();
+        }
         // A word that only the unit itself has leads nowhere.
         let own = u32::from(!found.is_empty());
         // Two texts that each have a literal of their own differ. So with one that nobody shares, a twin
         // has no literals, or is on the list of another of the unit's.
         let stands_apart = unit.print.has_telling_literal() && self.lacks_literal(&unit.print, keys, own);
-        // Each list as its length and then its number, so that keeping the least takes no branch.
+        let plain = if stands_apart { PLAIN } else { 0 };
+        let (heads, mask) = (self.by_key.heads.as_slice(), self.by_key.heads.len() as u32 - 1);
+        // Each list as its length and then its number, the least first.
         let mut rarest = [u32::MAX; RAREST];
-        for key in keys {
-            let is_plain = stands_apart & !unit.print.has_literal(*key);
-            let slot = self.by_key.slot(key ^ (PLAIN * u32::from(is_plain)));
-            let length = self.by_key.heads[slot][0].min(u32::MAX >> SLOT_BITS);
-            let is_useless = length <= own & u32::from(!is_plain);
-            let mut list = length << SLOT_BITS | slot as u32 | u32::from(is_useless).wrapping_neg();
-            for place in &mut rarest {
-                (*place, list) = (list.min(*place), list.max(*place));
+        for &key in keys {
+            let (slot, known) =
+                if unit.print.has_literal(key) || plain == 0 { (key & mask, own) } else { ((key ^ plain) & mask, 0) };
+            let length = heads[slot as usize][0];
+            if length > known {
+                let list = least(length, u32::MAX >> SLOT_BITS) << SLOT_BITS | slot;
+                let [a, b, c, d] = rarest;
+                rarest = [least(a, list), least(b, most(a, list)), least(c, most(b, list)), least(d, most(c, list))];
             }
         }
         let mut budget = BUDGET;
-        for list in rarest.into_iter().take_while(|list| *list != u32::MAX) {
+        for &list in &rarest {
+            if list == u32::MAX {
+                break;
+            }
             let list = self.by_key.head(list & ((1 << SLOT_BITS) - 1));
             if list[0] > budget && budget < BUDGET {
                 break;
@@ -165,7 +183,9 @@ impl Index {
                     found.push(text);
                 }
             }
-            found[known..].reverse();
+            if found.len() > known + 1 {
+                found[known..].reverse();
+            }
             budget = budget.saturating_sub(list[0]);
         }
     }
@@ -173,13 +193,26 @@ impl Index {
     /// Whether one of the literals among `keys` is in no more than `own` texts.
     #[inline(always)]
     fn lacks_literal(&self, print: &Print, keys: &[u32], own: u32) -> bool {
-        keys.iter().rev().filter(|key| print.has_literal(**key)).any(|key| {
-            let list = self.by_key.head(*key);
+        for &key in keys.iter().rev() {
+            if !print.has_literal(key) {
+                continue;
+            }
+            let list = self.by_key.head(key);
             // Other words may have fallen on the same list.
-            let holders =
-                self.by_key.latest_first(list).filter(|text| self.texts[*text as usize].print.has_literal(*key));
-            list[0] <= own || (list[0] <= BUDGET && holders.count() <= own as usize)
-        })
+            if list[0] <= own || list[0] <= BUDGET && self.holders(list, key) <= own {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn holders(&self, list: Head, literal: u32) -> u32 {
+        let mut count = 0;
+        for text in self.by_key.latest_first(list) {
+            count += u32::from(self.texts[text as usize].print.has_literal(literal));
+        }
+        count
     }
 
     /// The first few places of a text, in order.

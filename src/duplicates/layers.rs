@@ -5,14 +5,17 @@ use super::index::Index;
 use super::sketch::Sketch;
 use super::triggers;
 use crate::context::{Context, Entry, Load, Role};
+use crate::document::Document;
 use crate::{memo, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
 /// More groups than this, over all projects seen, and the cache starts afresh.
-const CACHED_INDEXES: usize = 8192;
+const CACHED_INDEXES: usize = 1024;
+/// A smaller index is quicker to build again, in memory that is already in use, than to keep.
+const LEAST_CACHED_UNITS: usize = 400;
 
 enum When<'a> {
     Start,
@@ -38,17 +41,18 @@ impl When<'_> {
 pub struct Group {
     /// Entries of the Context.
     pub members: Vec<usize>,
-    indexed: OnceCell<Rc<Indexed>>,
 }
 
 pub struct Indexed {
     /// One for each member.
     pub sketches: Vec<Rc<Sketch>>,
+    /// Weak, so that an old text is freed while its address can't be used again.
+    documents: Vec<(Weak<Document>, Load)>,
     pub index: Rc<Index>,
 }
 
 thread_local! {
-    /// The latest index of each group, by its first and last file and its size.
+    /// The latest index of each large group, by its first and last file and its size.
     static INDEXES: RefCell<FxHashMap<u64, Rc<Indexed>>> = RefCell::default();
 }
 
@@ -57,26 +61,32 @@ pub fn sketch(entry: &Entry) -> Rc<Sketch> {
 }
 
 impl Group {
-    pub fn indexed(&self, context: &Context) -> &Indexed {
-        self.indexed.get_or_init(|| {
-            let sketches: Vec<_> = self.members.iter().map(|member| sketch(&context.entries[*member])).collect();
-            let ends = self.members.first().into_iter().chain(self.members.last());
-            let key = ends.fold(sketches.len() as u64, |key, end| memo::hash_after(key, &context.entries[*end].real));
+    pub fn indexed(&self, context: &Context) -> Rc<Indexed> {
+        let entries = || self.members.iter().map(|member| &context.entries[*member]);
+        let ends = entries().next().into_iter().chain(entries().next_back());
+        let key = ends.fold(self.members.len() as u64, |key, end| memo::hash_after(key, &end.real));
+        let known = INDEXES.with_borrow(|indexes| indexes.get(&key).cloned());
+        let is_same = |((document, load), entry): (&(Weak<Document>, Load), &Entry)| {
+            document.as_ptr() == Rc::as_ptr(&entry.document) && *load == entry.load
+        };
+        if let Some(known) = known.as_ref().filter(|known| known.documents.iter().zip(entries()).all(is_same)) {
+            return known.clone();
+        }
+        let sketches: Vec<_> = entries().map(sketch).collect();
+        let known =
+            known.filter(|known| known.sketches.iter().map(|old| old.hash).eq(sketches.iter().map(|new| new.hash)));
+        let index = known.map_or_else(|| Rc::new(Index::new(&sketches)), |known| known.index.clone());
+        let documents = entries().map(|entry| (Rc::downgrade(&entry.document), entry.load)).collect();
+        let indexed = Rc::new(Indexed { sketches, documents, index });
+        if indexed.sketches.iter().map(|sketch| sketch.units.len()).sum::<usize>() >= LEAST_CACHED_UNITS {
             INDEXES.with_borrow_mut(|indexes| {
-                let is_current = |known: &&Rc<Indexed>| {
-                    known.sketches.iter().map(|old| old.hash).eq(sketches.iter().map(|new| new.hash))
-                };
-                if let Some(known) = indexes.get(&key).filter(is_current) {
-                    return Rc::new(Indexed { sketches, index: known.index.clone() });
-                }
                 if indexes.len() >= CACHED_INDEXES {
                     indexes.clear();
                 }
-                let indexed = Rc::new(Indexed { index: Rc::new(Index::new(&sketches)), sketches });
                 indexes.insert(key, indexed.clone());
-                indexed
-            })
-        })
+            });
+        }
+        indexed
     }
 }
 
@@ -89,21 +99,15 @@ struct Layer {
     outer: Option<usize>,
 }
 
-pub struct Layers {
-    /// The first is what loads at the start.
-    layers: Vec<Layer>,
-    /// The entries that take part, in order.
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Member {
-    pub entry: usize,
-    layer: usize,
-}
+/// The first is what loads at the start.
+pub struct Layers(Vec<Layer>);
 
 impl Layers {
-    pub fn new(context: &Context) -> Self {
+    pub fn of(context: &Context) -> Rc<Self> {
+        context.layout.derived(|| Self::new(context))
+    }
+
+    fn new(context: &Context) -> Self {
         let count = context.entries.len();
         let mut numbers = FxHashMap::with_capacity_and_hasher(count, Default::default());
         numbers.insert(When::Start.key(), 0);
@@ -116,8 +120,8 @@ impl Layers {
                 occasions.push(when);
                 occasions.len() - 1
             });
-            if seen.insert((Rc::as_ptr(&entry.document), layer, entry.load)) {
-                members.push(Member { entry: number, layer });
+            if seen.insert((&*entry.real, layer, entry.load)) {
+                members.push((number, layer));
             }
         }
         let outer = |when: &When| match when {
@@ -130,27 +134,41 @@ impl Layers {
         };
         let mut layers: Vec<Layer> =
             occasions.iter().map(|when| Layer { outer: outer(when), ..Layer::default() }).collect();
-        for member in &members {
-            layers[member.layer].own.members.push(member.entry);
-            let mut layer = member.layer;
+        for (entry, mut layer) in members {
+            layers[layer].own.members.push(entry);
             while let Some(outer) = layers[layer].outer {
-                layers[outer].within.members.push(member.entry);
+                layers[outer].within.members.push(entry);
                 layer = outer;
             }
         }
-        Self { layers, members }
+        Self(layers)
     }
 
-    /// The groups whose files may be loaded when `member` is, its own among them; the earliest first.
-    pub fn beside(&self, member: Member) -> Vec<&Group> {
-        let outward = std::iter::successors(Some(member.layer), |layer| self.layers[*layer].outer);
-        let mut groups = vec![&self.layers[member.layer].within];
-        groups.extend(outward.map(|layer| &self.layers[layer].own));
-        groups.retain(|group| !group.members.is_empty());
-        groups.reverse();
-        groups
+    /// Visits each wanted entry that takes part, with the groups whose files may be loaded when it is: its own among
+    /// them, and the earliest first.
+    pub fn for_each(&self, context: &Context, is_wanted: &dyn Fn(&str) -> bool, visit: &mut dyn FnMut(usize, &Beside)) {
+        let mut outer_indexes = vec![None; self.0.len()];
+        for layer in &self.0 {
+            let mut wanted =
+                layer.own.members.iter().filter(|entry| is_wanted(&context.entries[**entry].real)).peekable();
+            if wanted.peek().is_none() {
+                continue;
+            }
+            let own = [&layer.within, &layer.own].into_iter().filter(|group| !group.members.is_empty());
+            let mut beside: Vec<_> = own.map(|group| (group, group.indexed(context))).collect();
+            for outer in std::iter::successors(layer.outer, |outer| self.0[*outer].outer) {
+                let group = &self.0[outer].own;
+                if !group.members.is_empty() {
+                    beside.push((group, outer_indexes[outer].get_or_insert_with(|| group.indexed(context)).clone()));
+                }
+            }
+            beside.reverse();
+            wanted.for_each(|entry| visit(*entry, &beside));
+        }
     }
 }
+
+pub type Beside<'a> = [(&'a Group, Rc<Indexed>)];
 
 /// `None` for what is not known to reach this agent's own conversation.
 fn when(context: &Context, number: usize) -> Option<When<'_>> {

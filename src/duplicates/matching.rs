@@ -3,7 +3,7 @@
 use super::footing::{self, Footing};
 use super::index::Occurrence;
 use super::judge::{self, Verdict};
-use super::layers::{self, Layers, Member};
+use super::layers::{self, Beside};
 use super::passage::Spot;
 use super::sketch::{Sketch, Unit, UnitKind, code_lines};
 use super::triggers;
@@ -88,11 +88,10 @@ pub fn sends(entry: &Entry, range: &Range<usize>) -> bool {
     holds(range.start) && holds(range.end - 1)
 }
 
-/// The units of `member` that have twins, in order.
-pub fn find(project: &Project, context: &Context, layers: &Layers, member: Member) -> Vec<Match> {
-    let entry = &context.entries[member.entry];
+/// The units of the entry `member` that have twins, in order.
+pub fn find(project: &Project, context: &Context, member: usize, groups: &Beside) -> Vec<Match> {
+    let entry = &context.entries[member];
     let sketch = layers::sketch(entry);
-    let groups: Vec<_> = layers.beside(member).into_iter().map(|group| (group, group.indexed(context))).collect();
     let mut matches: Vec<Match> = Vec::new();
     let mut texts = Vec::new();
     for (number, unit) in sketch.units.iter().enumerate() {
@@ -106,13 +105,12 @@ pub fn find(project: &Project, context: &Context, layers: &Layers, member: Membe
         }
         let own = Located { entry, sketch: &sketch, number };
         let mut twins: Vec<Twin> = Vec::new();
-        for (group, indexed) in &groups {
+        for (group, indexed) in groups {
             indexed.index.search(unit, sketch.keys(unit), &mut texts);
             let mut reported = 0;
             for text in &texts {
-                let is_itself = |only: Occurrence| {
-                    only.unit as usize == number && group.members[only.sketch as usize] == member.entry
-                };
+                let is_itself =
+                    |only: Occurrence| only.unit as usize == number && group.members[only.sketch as usize] == member;
                 if indexed.index.only_occurrence(*text).is_some_and(is_itself) {
                     continue;
                 }

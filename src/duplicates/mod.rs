@@ -35,12 +35,11 @@ use std::rc::Rc;
 /// The duplicates and contradictions in each file whose real path is wanted, in order of file and place.
 pub fn find(project: &Project, contexts: &[Rc<Context>], is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
     let mut all = Vec::new();
-    for context in contexts.iter().filter(|context| context.entries.iter().any(|entry| is_wanted(&entry.real))) {
-        let layers = Layers::new(context);
-        for member in layers.members.iter().filter(|member| is_wanted(&context.entries[member.entry].real)) {
-            let matches = matching::find(project, context, &layers, *member);
-            all.extend(findings::gather(context.agent, context.entries[member.entry].load, &matches));
-        }
+    for context in contexts {
+        Layers::of(context).for_each(context, &is_wanted, &mut |entry, beside| {
+            let matches = matching::find(project, context, entry, beside);
+            all.extend(findings::gather(context.agent, context.entries[entry].load, &matches));
+        });
     }
     all.retain(|finding| !finding.pairs.iter().all(|(spot, _)| spot.is_generated()));
     if contexts.len() > 1 && !all.is_empty() {
@@ -53,9 +52,11 @@ pub fn find(project: &Project, contexts: &[Rc<Context>], is_wanted: impl Fn(&str
             finding.is_nested &= !(is_needed(own, other) && is_needed(other, own));
         }
     }
-    let place = |finding: &Finding| (finding.path().clone(), finding.verdict == Verdict::Contradiction);
-    all.sort_by_key(|finding| {
-        (place(finding), finding.range.start, std::cmp::Reverse(finding.range.end), finding.load)
+    fn place(finding: &Finding) -> (&str, bool) {
+        (finding.path(), finding.verdict == Verdict::Contradiction)
+    }
+    all.sort_by(|a, b| {
+        (place(a), a.range.start, b.range.end, a.load).cmp(&(place(b), b.range.start, a.range.end, b.load))
     });
     // Several agents may get the same two copies.
     all.dedup_by(|next, kept| place(next) == place(kept) && next.range.end <= kept.range.end);

@@ -166,9 +166,8 @@ impl Sketch {
                 StatementKind::Code => UnitKind::Code,
                 _ => UnitKind::Statement,
             };
-            let range = statement.range.clone();
-            let hash = memo::hash(&document[range.clone()]);
-            sketch.hash = (sketch.hash.rotate_left(7) ^ hash ^ kind as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let (range, hash) = (statement.range.clone(), statement.hash);
+            sketch.hash = memo::combine(sketch.hash, hash ^ kind as u64);
             let nearby = &earlier.units[next..earlier.units.len().min(next + 8)];
             if let Some(ahead) = nearby.iter().position(|unit| unit.hash == hash && unit.kind == kind) {
                 next += ahead;

@@ -1,6 +1,6 @@
 //! A Context's imports, indexed, so that questions about one of them don't scan them all.
 
-use crate::context::Context;
+use crate::context::{Context, Import};
 use crate::project::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -8,9 +8,45 @@ use std::rc::Rc;
 
 /// Answers are indexes into the Context's `imports` or `entries`.
 pub struct ImportGraph {
-    held_by: Vec<Vec<usize>>,
-    leading_to: Vec<Vec<usize>>,
-    by_real: FxHashMap<Rc<str>, Vec<usize>>,
+    held_by: ByEntry,
+    leading_to: ByEntry,
+    by_real: Rc<ByReal>,
+}
+
+struct ByReal(FxHashMap<Rc<str>, Vec<usize>>);
+
+/// A list of imports for each entry, end to end.
+struct ByEntry {
+    starts: Vec<usize>,
+    imports: Vec<usize>,
+}
+
+impl ByEntry {
+    fn new(context: &Context, entry_of: fn(&Import) -> Option<usize>) -> Self {
+        let mut starts = vec![0; context.entries.len() + 1];
+        context.imports.iter().filter_map(entry_of).for_each(|entry| starts[entry] += 1);
+        let mut end = 0;
+        for start in &mut starts {
+            end += *start;
+            *start = end;
+        }
+        let mut imports = vec![0; end];
+        for (index, import) in context.imports.iter().enumerate().rev() {
+            if let Some(entry) = entry_of(import) {
+                starts[entry] -= 1;
+                imports[starts[entry]] = index;
+            }
+        }
+        Self { starts, imports }
+    }
+}
+
+impl std::ops::Index<usize> for ByEntry {
+    type Output = [usize];
+
+    fn index(&self, entry: usize) -> &[usize] {
+        &self.imports[self.starts[entry]..self.starts[entry + 1]]
+    }
 }
 
 #[derive(Default)]
@@ -24,19 +60,15 @@ impl ImportGraph {
     }
 
     fn new(context: &Context) -> Self {
-        let mut held_by = vec![Vec::new(); context.entries.len()];
-        let mut leading_to = held_by.clone();
-        for (index, import) in context.imports.iter().enumerate() {
-            held_by[import.holder].push(index);
-            if let Some(entry) = import.entry() {
-                leading_to[entry].push(index);
+        let by_real = context.layout.derived(|| {
+            let mut by_real: FxHashMap<Rc<str>, Vec<usize>> = FxHashMap::default();
+            for (index, entry) in context.entries.iter().enumerate() {
+                by_real.entry(entry.real.clone()).or_default().push(index);
             }
-        }
-        let mut by_real: FxHashMap<Rc<str>, Vec<usize>> = FxHashMap::default();
-        for (index, entry) in context.entries.iter().enumerate() {
-            by_real.entry(entry.real.clone()).or_default().push(index);
-        }
-        Self { held_by, leading_to, by_real }
+            ByReal(by_real)
+        });
+        let held_by = ByEntry::new(context, |import| Some(import.holder));
+        Self { held_by, leading_to: ByEntry::new(context, Import::entry), by_real }
     }
 
     /// The imports in an entry's text.
@@ -46,7 +78,7 @@ impl ImportGraph {
 
     /// The entries for the file at this real path.
     pub fn entries_for(&self, real: &str) -> &[usize] {
-        self.by_real.get(real).map_or(&[], Vec::as_slice)
+        self.by_real.0.get(real).map_or(&[], Vec::as_slice)
     }
 
     /// Every working import of the file at this real path.

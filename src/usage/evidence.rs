@@ -8,7 +8,7 @@ use crate::plan::history::{self, Transaction};
 use crate::plan::stored;
 use crate::project::Project;
 use crate::text::counted;
-use crate::{memo, path};
+use crate::path;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -164,7 +164,9 @@ impl Evidence {
 /// Spacing, line endings and a memory entry's stamp don't count.
 pub fn fingerprint(document: &Document, section: usize) -> String {
     let lines = document[document.sections()[section].range.clone()].lines().filter(|line| !memory::is_stamp(line));
-    format!("{:016x}", lines.flat_map(str::split_whitespace).fold(0, memo::hash_after))
+    // It is stored, so the algorithm can't change.
+    let hash_after = |seed, word: &str| xxhash_rust::xxh3::xxh3_64_with_seed(word.as_bytes(), seed);
+    format!("{:016x}", lines.flat_map(str::split_whitespace).fold(0, hash_after))
 }
 
 impl SectionUse {

@@ -40,6 +40,12 @@ impl Core {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = setLines)]
+    pub fn set_lines(&self, path: &str, before: usize, after: usize, utf8: &[u8]) -> Result<(), JsError> {
+        self.workspace.set_lines(path, before, after, str::from_utf8(utf8)?);
+        Ok(())
+    }
+
     pub fn close(&self, path: &str) {
         self.workspace.close(path);
     }

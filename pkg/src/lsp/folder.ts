@@ -3,6 +3,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI, Utils } from 'vscode-uri';
 import { Baseline, type Core, type Located } from '../../wasm/core.js';
 import { Session } from '../session.js';
+import { ALL_LINES, type KeptLines, keptByBoth, textBetween } from './kept-lines.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
 import { TrackedHost } from './tracked-host.js';
@@ -13,7 +14,11 @@ interface OpenFile extends Located {
   original: string;
   /** The text that the editor last saved. */
   saved: string;
+  /** What is left of the text that the core has, if the core has it from this document. */
+  kept?: KeptLines | undefined;
 }
+
+const utf8 = new TextEncoder();
 
 /** Past this many, as in a checkout, it is quicker to forget the whole folder than each file. */
 const MANY_CHANGES = 200;
@@ -73,9 +78,10 @@ export class Folder {
     if (this.#isDisposed) throw new ResponseError(LSPErrorCodes.ContentModified, 'The folder was closed.');
     const asking = this.#session.ask((core) => {
       for (const [key, tell] of this.#news) {
-        this.#news.delete(key);
         this.revision++;
         tell(core);
+        // The core ignores news of a path that it can't resolve yet.
+        if (!this.#session.isPutOff) this.#news.delete(key);
       }
       return question(core, this.#baseline);
     });
@@ -111,18 +117,23 @@ export class Folder {
   }
 
   /** Takes an edited document, and tells whether any answer may now be different. */
-  update(document: TextDocument): boolean {
+  update(document: TextDocument, kept?: KeptLines): boolean {
     const file = this.#open.get(document.uri);
     if (!file) return true;
+    file.kept = this.#byRealPath.get(file.real) === file ? keptByBoth(file.kept, kept) : undefined;
     this.#byRealPath.set(file.real, file);
     // Source files are typed in all day, and the core needs only those that it has read.
     if (file.isFile && !this.host.hasRead(file.real)) return false;
-    this.#news.set(`text ${file.real}`, (core) => {
-      const text = document.getText();
-      if (!this.#baseline.has(file.real) && text !== file.original) this.#baseline.set(file.real, file.original);
-      core.setText(file.real, new TextEncoder().encode(text));
-    });
+    this.#news.set(`text ${file.real}`, (core) => this.#tell(core, file));
     return true;
+  }
+
+  #tell(core: Core, file: OpenFile): void {
+    const { document, real, original, kept } = file;
+    if (!this.#baseline.has(real) && document.getText() !== original) this.#baseline.set(real, original);
+    if (kept) core.setLines(real, kept.before, kept.after, utf8.encode(textBetween(document, kept)));
+    else core.setText(real, utf8.encode(document.getText()));
+    file.kept = this.#session.isPutOff ? undefined : ALL_LINES;
   }
 
   /** Makes `document` the one that stands for its file. */

@@ -4,6 +4,7 @@ import { URI, Utils } from 'vscode-uri';
 import { __wbg_reset_state, type Baseline, type Core, mayInstruct } from '../../wasm/core.js';
 import { Session } from '../session.js';
 import { Folder } from './folder.js';
+import type { KeptLines } from './kept-lines.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
 
@@ -59,14 +60,14 @@ export class Folders {
   }
 
   /** Takes a document that was opened or edited, and tells whether any answer may now be different. */
-  update(document: TextDocument): boolean {
+  update(document: TextDocument, kept?: KeptLines): boolean {
     if (!this.#known.has(document)) {
       this.#known.add(document);
       for (const folder of this.all) this.#openIn(folder, document);
       return true;
     }
     const folders = this.all.filter((folder) => folder.sharesDiskWith(document));
-    return folders.map((folder) => folder.update(document)).includes(true);
+    return folders.map((folder) => folder.update(document, kept)).includes(true);
   }
 
   close(document: TextDocument): void {

@@ -6,11 +6,12 @@ import {
   TextDocumentSyncKind,
   TextDocuments,
 } from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { ACTION_KINDS, serveActions } from './actions.js';
 import { serveFeatures } from './features.js';
 import { Folders } from './folders.js';
+import { keptByLastEdit, trackedDocuments } from './kept-lines.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
 import { Scheduler } from './scheduler.js';
@@ -28,7 +29,7 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 export function serve(connection: Connection, platform: Platform): void {
-  const documents = new TextDocuments(TextDocument);
+  const documents = new TextDocuments(trackedDocuments);
   documents.listen(connection);
   connection.onInitialize(async (params) => {
     await platform.loadCore(params.initializationOptions ?? {});
@@ -83,7 +84,7 @@ function start(
 
   // This follows an opening too.
   documents.onDidChangeContent(({ document }) => {
-    if (folders.update(document)) scheduler.documentChanged(document.uri);
+    if (folders.update(document, keptByLastEdit(document))) scheduler.documentChanged(document.uri);
   });
   documents.onDidSave(({ document }) => {
     for (const folder of folders.all) folder.saved(document);

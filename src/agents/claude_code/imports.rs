@@ -2,6 +2,7 @@
 
 use super::access::Access;
 use super::header::Header;
+use super::replay;
 use super::start::Start;
 use super::syntax::{self, Mention, Slip};
 use crate::agents::Loader;
@@ -75,6 +76,14 @@ impl<'a, 'f> Importer<'a, 'f> {
             }
         }
         None
+    }
+
+    /// Like [`replay::remembered`].
+    pub fn remembered(&mut self, part: &str, load: impl FnOnce(&mut Importer)) {
+        let (start, first) = (self.start, self.loader.context.entries.len());
+        replay::remembered(self.loader, start, part, |loader| load(&mut Importer::new(loader, start)));
+        let added = &self.loader.context.entries[first..];
+        self.seen.extend(added.iter().map(|entry| entry.real.clone()).zip(first..));
     }
 
     pub fn has_seen(&self, real: &str) -> bool {
@@ -221,7 +230,9 @@ impl<'a, 'f> Importer<'a, 'f> {
 }
 
 fn unsupported_extension(path: &str) -> Option<&str> {
-    path::extension(path).filter(|extension| !EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known)))
+    path::extension(path).filter(|extension| {
+        *extension != "md" && !EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 fn slipped(slip: Slip) -> Outcome {

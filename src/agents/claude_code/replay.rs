@@ -1,4 +1,4 @@
-//! Keeps the parts of a load that most keystrokes don't touch: the listings, and the sub-folders' files.
+//! Keeps the parts of a load that most keystrokes don't touch: the rules, the listings, and the sub-folders' files.
 
 use super::start::Start;
 use crate::agents::Loader;

@@ -9,6 +9,17 @@ use crate::document::Document;
 const HEADER_LINES: usize = 40;
 
 pub fn load(importer: &mut Importer, folder: &str, origin: Origin) {
+    // A sub-folder's rules are remembered with the rest of it.
+    if origin.base.len() > importer.start.folder.len() {
+        return load_each(importer, folder, origin);
+    }
+    if importer.start.files.exists(folder) {
+        let part = format!("rules {folder} {:?}", origin.scope);
+        importer.remembered(&part, |importer| load_each(importer, folder, origin));
+    }
+}
+
+fn load_each(importer: &mut Importer, folder: &str, origin: Origin) {
     for file in &importer.loader.rule_files(folder, &[".md"]) {
         let real = importer.start.files.real(file);
         if let Some(reason) = importer.access.refusal(file, &real, origin.scope) {

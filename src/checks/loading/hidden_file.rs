@@ -24,10 +24,11 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             std::cell::LazyCell::new(|| context.entries.iter().map(|entry| &entry.real).collect::<FxHashSet<_>>());
         for skipped in &context.skipped {
             let SkipCause::Hidden(hider) = &skipped.cause else { continue };
-            let (real, hider) = (project.files.real(&skipped.path), project.files.real(hider));
+            let real = project.files.real(&skipped.path);
             if !scan.wants(&real) || own.contains(&real) {
                 continue;
             }
+            let hider = project.files.real(hider);
             let (Ok(hidden), Ok(winner)) = (project.files.read(&real), project.files.read(&hider)) else { continue };
             let text = hidden.unmarked_text().trim();
             let is_read_by_another = loaded.contains(&*real);

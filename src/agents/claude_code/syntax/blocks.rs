@@ -3,9 +3,10 @@
 //! Its blocks differ from CommonMark's around lists and HTML, just where people put imports, so
 //! they are found here line by line. pulldown-cmark reads only the paragraphs that hold an `@`.
 
+use std::iter::Peekable;
 use std::ops::Range;
 
-use memchr::{memchr_iter, memchr2_iter, memmem, memrchr};
+use memchr::{Memchr3, memchr_iter, memchr2, memchr3_iter, memmem, memrchr, memrchr_iter};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::line::{HtmlEnd, Line};
@@ -48,17 +49,58 @@ pub fn scan(text: &str, body: usize) -> Blocks {
     scanner.blocks
 }
 
-/// The lines from `start` to the first blank one after `last`.
+/// The lines from `start` to the first blank one after `last`, less those that can make no difference: a heading ends
+/// every block but a fence and HTML, so the lines from a blank one up to a heading matter only if they hold a mark.
 fn lines(text: &str, mut start: usize, last: usize) -> Vec<Line<'_>> {
-    let offset = start;
-    let ends = memchr2_iter(b'\n', b'\r', &text.as_bytes()[offset..]).map(|end| offset + end);
-    let ends = ends.filter(|end| !text[*end..].starts_with("\r\n")).chain([text.len()]);
-    ends.map(|end| {
-        let raw = &text[start..end];
-        Line::new(raw.strip_suffix('\r').unwrap_or(raw), std::mem::replace(&mut start, end + 1))
-    })
-    .take_while(|line| !line.is_blank() || line.range().start <= last)
-    .collect()
+    let bytes = text.as_bytes();
+    let mut marks = Marks::new(bytes);
+    let mut lines = Vec::new();
+    while start <= text.len() {
+        let end = memchr2(b'\n', b'\r', &bytes[start..]).map_or(text.len(), |end| start + end);
+        let line = Line::new(&text[start..end], start);
+        if line.is_blank() && line.range().start > last {
+            break;
+        }
+        lines.push(line);
+        start = end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"));
+        if line.is_blank()
+            && let Some(mark) = marks.next_after(start)
+        {
+            let line_starts = memrchr_iter(b'#', &bytes[start..mark]).map(|at| start + at);
+            let mut line_starts = line_starts.filter(|at| bytes[at - 1] == b'\n');
+            start = line_starts.find(|at| Line::new(&text[*at..], *at).is_heading()).unwrap_or(start);
+        }
+    }
+    lines
+}
+
+/// Finds what may be an import, or open or close a fence or HTML.
+struct Marks<'a> {
+    bytes: &'a [u8],
+    signs: Peekable<Memchr3<'a>>,
+    fences: [Peekable<memmem::FindIter<'a, 'static>>; 2],
+    latest: usize,
+}
+
+impl<'a> Marks<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        let fences = ["```", "~~~"].map(|fence| memmem::find_iter(bytes, fence).peekable());
+        Self { bytes, signs: memchr3_iter(b'@', b'<', b'>', bytes).peekable(), fences, latest: 0 }
+    }
+
+    /// The first at or after `offset`, unless it has been given already.
+    fn next_after(&mut self, offset: usize) -> Option<usize> {
+        fn skip_to(marks: &mut Peekable<impl Iterator<Item = usize>>, offset: usize) -> usize {
+            while marks.next_if(|mark| *mark < offset).is_some() {}
+            marks.peek().copied().unwrap_or(usize::MAX)
+        }
+        (self.latest < offset && offset < self.bytes.len()).then(|| {
+            let [ticks, tildes] = &mut self.fences;
+            let fence = skip_to(ticks, offset).min(skip_to(tildes, offset));
+            self.latest = skip_to(&mut self.signs, offset).min(fence).min(self.bytes.len());
+            self.latest
+        })
+    }
 }
 
 /// What lies between the closed comments of `block`.
