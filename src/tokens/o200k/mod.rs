@@ -15,7 +15,7 @@ const CACHE_VARIANT: u8 = 8;
 
 /// Takes the asset that `scripts/token-tables/o200k.mjs` packs. False if these bytes are not that asset.
 pub fn install(asset: Vec<u8>) -> bool {
-    is_installed() || Ranks::new(asset).map(|ranks| RANKS.get_or_init(|| ranks)).is_some()
+    is_installed() || Ranks::new(&asset).map(|ranks| RANKS.get_or_init(|| ranks)).is_some()
 }
 
 pub fn is_installed() -> bool {
