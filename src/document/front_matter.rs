@@ -1,6 +1,7 @@
 //! Front matter as its author meant it. What an agent strips can differ; that is the agent's business.
 
 use super::yaml;
+use crate::text::lines_with_endings;
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -17,12 +18,13 @@ impl FrontMatter {
         if !text[start..].starts_with("---") {
             return None;
         }
-        let mut lines = text[start..].split_inclusive('\n');
+        let mut lines = lines_with_endings(&text[start..]);
         let yaml_start = start + lines.next().filter(|line| is_fence(line))?.len();
         let yaml_end = yaml_start + lines.take_while(|line| !is_fence(line)).map(str::len).sum::<usize>();
-        let closing = text[yaml_end..].split_inclusive('\n').next()?;
+        let closing = lines_with_endings(&text[yaml_end..]).next()?;
         // Prose between two horizontal rules is not front matter.
-        let mut content = text[yaml_start..yaml_end].lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+        let mut content =
+            lines_with_endings(&text[yaml_start..yaml_end]).map(str::trim).filter(|line| !line.is_empty()).peekable();
         let is_yaml =
             content.peek().is_none() || content.find(|line| !line.starts_with('#')).is_some_and(starts_with_key);
         is_yaml.then(|| Self { range: start..yaml_end + closing.len(), yaml: yaml_start..yaml_end })

@@ -2,6 +2,7 @@
 
 use super::Document;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::ops::Range;
 use tsify::Tsify;
 
@@ -88,4 +89,30 @@ impl Document {
         });
         range.start + past.map_or(line.len(), |(index, _)| index)
     }
+}
+
+/// `text` as its author meant it from `start` on, for parsing, with every offset unchanged: a lone CR is a line feed,
+/// and a no-break or ideographic space after `#` or a list marker is plain spaces.
+pub(super) fn regular(text: &str, start: usize) -> Cow<'_, str> {
+    let (mut regular, bytes) = (Cow::Borrowed(text), text.as_bytes());
+    for at in memchr::memchr3_iter(b'\r', 0xC2, 0xE3, &bytes[start..]).map(|at| start + at) {
+        let plain = match bytes[at..] {
+            [b'\r', b'\n', ..] => continue,
+            [b'\r', ..] => "\n",
+            [0xC2, 0xA0, ..] if follows_marker(text, at..at + 2) => "  ",
+            [0xE3, 0x80, 0x80, ..] if follows_marker(text, at..at + 3) => "   ",
+            _ => continue,
+        };
+        regular.to_mut().replace_range(at..at + plain.len(), plain);
+    }
+    regular
+}
+
+fn follows_marker(text: &str, space: Range<usize>) -> bool {
+    let before = &text[text.ceil_char_boundary(space.start.saturating_sub(24))..space.start];
+    let marker = before.rsplit(['\n', '\r', '\u{FEFF}']).next().unwrap_or_default().trim_ascii_start();
+    let is_marker = matches!(marker, "-" | "*" | "+")
+        || !marker.is_empty() && marker.bytes().all(|byte| byte == b'#')
+        || marker.strip_suffix('.').is_some_and(|number| number.parse::<u8>().is_ok());
+    is_marker && text[space.end..].starts_with(|c: char| !c.is_whitespace())
 }

@@ -53,7 +53,8 @@ pub struct Link {
     pub is_definition: bool,
 }
 
-pub(super) fn parse(text: &str, start: usize) -> Structure {
+pub(super) fn parse(written: &str, start: usize) -> Structure {
+    let text = &*super::lines::regular(written, start);
     let mut builder = Builder { text, ..Builder::default() };
     builder.structure.statements.reserve((text.len() - start) / 64);
     let shifted = |range: Range<usize>| range.start + start..range.end + start;
@@ -75,7 +76,7 @@ pub(super) fn parse(text: &str, start: usize) -> Structure {
     }
     let mut structure = builder.structure;
     for statement in &mut structure.statements {
-        statement.hash = memo::hash(&text[statement.range.clone()]);
+        statement.hash = memo::hash(&written[statement.range.clone()]);
     }
     structure.has_definitions = events.reference_definitions().iter().next().is_some();
     structure.links.extend(events.reference_definitions().iter().filter_map(|(_, definition)| {
@@ -106,7 +107,8 @@ fn destination_after(text: &str, link: Range<usize>, opener: Option<usize>) -> O
 pub fn bold_label(text: &str, line: Range<usize>) -> Option<Range<usize>> {
     let written = text[line.clone()].trim_end().trim_end_matches([':', '：']);
     let mark = ["**", "__"].into_iter().find(|mark| written.starts_with(mark))?;
-    let inner = written[2..].strip_suffix(mark).filter(|inner| !inner.contains(mark) && !inner.contains('\n'))?;
+    let inner =
+        written[2..].strip_suffix(mark).filter(|inner| !inner.contains(mark) && !inner.contains(['\n', '\r']))?;
     Some(line.start + 2..line.start + 2 + inner.trim_end_matches([':', '：']).len()).filter(|label| !label.is_empty())
 }
 

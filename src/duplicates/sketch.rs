@@ -176,7 +176,7 @@ impl Sketch {
                 && kind == UnitKind::Statement
             {
                 let has_inner_stop = terms.iter().rev().skip(1).any(|term| term.class == Class::Stop);
-                if has_inner_stop || memchr::memchr(b'\n', document[range.clone()].as_bytes()).is_some() {
+                if has_inner_stop || memchr::memchr2(b'\n', b'\r', document[range.clone()].as_bytes()).is_some() {
                     for sentence in sentences(&document[range.clone()]) {
                         let sentence = range.start + sentence.start..range.start + sentence.end;
                         let hash = memo::hash(&document[sentence.clone()]);
@@ -286,7 +286,7 @@ fn code_wording(block: &str) -> u32 {
 /// The lines of a code block that hold code, without the indentation of the block itself.
 pub fn code_lines(block: &str) -> impl Iterator<Item = &str> {
     let is_fence = |line: &&str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-    let lines = move || block.lines().map(str::trim_end).filter(move |line| !line.is_empty() && !is_fence(line));
+    let lines = move || text::lines(block).map(str::trim_end).filter(move |line| !line.is_empty() && !is_fence(line));
     let indent = lines().map(|line| line.len() - line.trim_ascii_start().len()).min().unwrap_or(0);
     lines().map(move |line| &line[indent..])
 }
@@ -296,7 +296,7 @@ pub fn code_lines(block: &str) -> impl Iterator<Item = &str> {
 fn sentences(statement: &str) -> Vec<Range<usize>> {
     // Only a short line before a fresh start was broken on purpose; the rest were wrapped.
     let mut unwrapped = String::with_capacity(statement.len());
-    let mut lines = statement.split_inclusive('\n').peekable();
+    let mut lines = text::lines_with_endings(statement).peekable();
     while let Some(line) = lines.next() {
         let content = line.trim_end_matches(['\r', '\n']);
         let starts_afresh =

@@ -163,7 +163,7 @@ fn comment_marker(document: &Document, whole: Range<usize>) -> Option<Marker> {
 fn tag_markers(document: &Document) -> impl Iterator<Item = Marker> {
     let text = document.text();
     memchr::memchr_iter(b'<', text.as_bytes()).filter_map(move |start| {
-        let tag = text[start + 1..].split(['<', '>', '\n']).next()?;
+        let tag = text[start + 1..].split(['<', '>', '\n', '\r']).next()?;
         let attribute = [" id=", " name="].iter().find_map(|key| Some(tag.find(key)? + key.len()))?;
         let value = tag[attribute..].strip_prefix(['"', '\''])?.split(['"', '\'']).next()?;
         let statement = &document.statements()[document.statement_at(start)?];

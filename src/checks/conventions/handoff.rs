@@ -53,7 +53,7 @@ fn faults(document: &Document) -> Vec<(Range<usize>, &'static str)> {
     let is_deprecated = || {
         let says_so =
             |line: &str| DEPRECATED.iter().any(|word| line.contains(word)) && !line.trim_end().ends_with("false");
-        document.text().to_lowercase().lines().any(says_so)
+        crate::text::lines(&document.text().to_lowercase()).any(says_so)
     };
     match field(document, &STATUS) {
         None => faults.push((

@@ -85,5 +85,5 @@ fn is_single_source(document: &Document) -> bool {
                     && sentence.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(['s', '唯', '單', '单']))
     };
     let opening = || document[0..document.text().floor_char_boundary(OPENING_BYTES)].to_lowercase().replace(". ", "\n");
-    document.derived(|| Declared(opening().split(['\n', '。']).any(declares))).0
+    document.derived(|| Declared(opening().split(['\n', '\r', '。']).any(declares))).0
 }

@@ -34,7 +34,10 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             let is_read_by_another = loaded.contains(&*real);
             let is_known = winner.text().contains(path::name(&real)) && path::name(&real) != path::name(&hider)
                 || is_read_by_another && text.contains(path::name(&hider));
-            if is_known || text.is_empty() || text.lines().eq(winner.unmarked_text().trim().lines()) {
+            if is_known
+                || text.is_empty()
+                || crate::text::lines(text).eq(crate::text::lines(winner.unmarked_text().trim()))
+            {
                 continue;
             }
             let is_beside = path::folder(&real) == path::folder(&hider);
