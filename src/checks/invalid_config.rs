@@ -1,6 +1,7 @@
-use super::{Check, Diagnostic, Scan, Severity, all, suppression};
+use super::{Check, Diagnostic, Scan, Severity, all};
 use crate::agents::AGENTS;
 use crate::config::unknown;
+use crate::document::directives::{self, VERBS};
 
 pub static CHECK: Check = Check {
     code: "invalid-config",
@@ -11,12 +12,10 @@ the nearest known name. While the file doesn't parse, none of it applies. This c
     run,
 };
 
-const VERBS: [&str; 5] = ["ignore", "ignore-file", "protect", "unprotect", "human-only"];
-
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     in_config(scan, found);
     for entry in scan.files() {
-        for directive in suppression::directives(&entry.document) {
+        for directive in directives::of(&entry.document) {
             let typo = match directive.verb {
                 "ignore" | "ignore-file" => directive.words.iter().find_map(|code| unknown_code(code)),
                 verb => (!VERBS.contains(&verb)).then(|| unknown("directive", verb, VERBS)),

@@ -2,13 +2,11 @@
 
 use super::{Diagnostic, Severity, invalid_config};
 use crate::document::Document;
-use crate::document::directives::Directive;
+use crate::document::directives::{self, Directive};
 use crate::project::Project;
 use crate::{config, path};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-
-pub use crate::document::directives::of as directives;
 
 /// The sorted, disjoint ranges in which each code is silenced. The empty code stands for all.
 struct Silenced(FxHashMap<String, Vec<Range<usize>>>);
@@ -16,7 +14,7 @@ struct Silenced(FxHashMap<String, Vec<Range<usize>>>);
 impl Silenced {
     fn of(document: &Document) -> Self {
         let mut silenced: FxHashMap<String, Vec<Range<usize>>> = FxHashMap::default();
-        for directive in directives(document) {
+        for directive in directives::of(document) {
             let range = match directive.verb {
                 "ignore" => reach(document, &directive),
                 "ignore-file" => 0..document.text().len() + 1,
