@@ -151,6 +151,8 @@ pub struct Entry {
     pub wrapper: String,
     /// The entry that imports it.
     pub importer: Option<usize>,
+    /// False when the agent would send it as early by itself, though an import may have come first.
+    pub needs_import: bool,
     /// False when the agent's behaviour here is not known for sure. No edit may rely on such an entry.
     pub is_certain: bool,
 }

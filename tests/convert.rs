@@ -136,6 +136,18 @@ fn takes_the_users_condition() {
 }
 
 #[test]
+fn an_import_is_needed_only_where_the_agent_would_not_load_the_file_as_early() {
+    let importing = |folder: &str, header: &str| {
+        Fixture::new(&format!(
+            "//- {folder}/CLAUDE.md\nSee $0@rules/a.md\n//- {folder}/rules/a.md\n{header}{}",
+            how_to()
+        ))
+    };
+    assert!(importing(".claude", "---\npaths: [src/**]\n---\n").apply("convert-import").contains("rules/a.md`"));
+    assert!(refusal(&importing("~/.claude", "")).contains("loads even without"));
+}
+
+#[test]
 fn is_not_offered_where_it_would_do_harm_or_nothing() {
     let long = how_to();
     for (files, cause) in [

@@ -17,7 +17,6 @@ use super::wording::{self, Phrases, Rewording};
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{self, Change, Consent, Refusal};
 use crate::context::{Context, Entry, Import, Load, Scope};
-use crate::document::yaml;
 use crate::project::Project;
 use crate::references::{self, ImportGraph, ReferenceKind, overlaps};
 use crate::{cost, path, protection, text};
@@ -114,6 +113,7 @@ impl<'a> Conversion<'a> {
     fn of(project: &'a Project, real: &str) -> Result<Self, Refusal> {
         let refuse = |why: &str| Refusal(format!("{} {why}.", project.display(real)));
         let (mut target, mut sites, mut dragged) = (None, Vec::new(), Vec::new());
+        let mut is_needed = false;
         for context in importing_contexts(project) {
             let graph = ImportGraph::of(project, &context);
             let lost = graph.dragged_in_by(&context, real);
@@ -130,12 +130,11 @@ impl<'a> Conversion<'a> {
                 change::check_editable(project, &holder.real, &holder.document, &import.range)?;
                 sites.push(Site { holder: holder.clone(), range: import.range.clone(), named: import.target.clone() });
             }
-            target = target.or(graph
-                .entries_for(real)
-                .iter()
-                .map(|entry| &context.entries[*entry])
-                .find(|entry| entry.importer.is_some())
-                .cloned());
+            let mut entries = graph.entries_for(real).iter().map(|entry| &context.entries[*entry]);
+            let loads_anyway = entries.clone().any(|entry| entry.load == Load::Always && !entry.needs_import);
+            let imported = entries.find(|entry| entry.importer.is_some());
+            is_needed |= imported.is_some() && !loads_anyway;
+            target = target.or(imported.cloned());
             dragged.extend(lost.into_iter().map(|entry| context.entries[entry].clone()));
         }
         let mut seen = FxHashSet::default();
@@ -143,9 +142,8 @@ impl<'a> Conversion<'a> {
         sites.sort_by_key(|site| (site.holder.load, site.holder.scope == Scope::Local));
         let mut seen = FxHashSet::default();
         dragged.retain(|entry| seen.insert(entry.real.clone()));
-        let target = target
-            .filter(|target| !sites.is_empty() && !is_unscoped_rule(project, target))
-            .ok_or_else(|| refuse("loads even without an import"))?;
+        let target =
+            target.filter(|_| !sites.is_empty() && is_needed).ok_or_else(|| refuse("loads even without an import"))?;
         Ok(Self { project, target, sites, dragged })
     }
 
@@ -281,16 +279,6 @@ impl Site {
 fn serves_for(earlier: &Entry, later: &Entry) -> bool {
     let same_audience = earlier.scope == later.scope || (earlier.scope, later.scope) == (Scope::Project, Scope::Local);
     earlier.real == later.real || earlier.load == Load::Always && same_audience
-}
-
-/// The agent met the import first, but would find this file by itself.
-fn is_unscoped_rule(project: &Project, entry: &Entry) -> bool {
-    let mut folders = project.agents().into_iter().flat_map(|agent| agent.abilities.scoped_rule_folders);
-    let header = entry.document.front_matter().and_then(|header| header.parse(entry.document.text()).ok());
-    let is_scoped = header.is_some_and(|header| !matches!(header.get("paths"), yaml::Value::Null));
-    !is_scoped
-        && path::extension(&entry.path) == Some("md")
-        && folders.any(|folder| path::is_within(&entry.path, &path::join(&project.folder, folder)))
 }
 
 fn importing_contexts(project: &Project) -> Vec<Rc<Context>> {

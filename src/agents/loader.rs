@@ -81,6 +81,7 @@ impl<'a> Loader<'a> {
             reason: "project instructions".into(),
             wrapper: String::new(),
             importer: None,
+            needs_import: false,
             is_certain: true,
         }
     }
@@ -96,7 +97,7 @@ impl<'a> Loader<'a> {
         let (trigger, reason) = (trigger.clone(), format!("imported by {}", path::name(importer)).into());
         let sent = Rc::new(Sent::source(0..document.text().len()));
         let entry = Entry { load, trigger, scope, is_certain, reason, wrapper, ..self.entry(path, document, sent) };
-        self.push(Entry { role: Role::Import, importer: Some(holder), ..entry })
+        self.push(Entry { role: Role::Import, importer: Some(holder), needs_import: true, ..entry })
     }
 
     /// Records the model that the settings name. One of a known family decides the tokenizer.

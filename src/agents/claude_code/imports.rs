@@ -57,7 +57,10 @@ impl<'a, 'f> Importer<'a, 'f> {
         match self.file(path, origin, None, 0) {
             Outcome::Loaded(entry) => return Some(entry),
             Outcome::Repeated(entry) => {
-                let first = self.loader.context.entries[entry].path.clone();
+                let known = &mut self.loader.context.entries[entry];
+                let is_scoped = origin.role == Role::Rule && Header::of(&known.document).paths.is_some();
+                known.needs_import &= is_scoped || origin.base.len() > self.start.folder.len();
+                let first = known.path.clone();
                 if *first != *path {
                     let reason = format!("it is the same file as {}, which is loaded", path::name(&first));
                     self.loader.skip(path, SkipCause::SameAs(first), reason);
@@ -155,7 +158,8 @@ impl<'a, 'f> Importer<'a, 'f> {
             (None, Trigger::Patterns { .. }) => (origin.role, "a rule scoped by its paths".into()),
             (None, _) => (origin.role, origin.reason.into()),
         };
-        let entry = self.loader.entry(path, document, reading.sent.clone());
+        let entry =
+            Entry { needs_import: importer.is_some(), ..self.loader.entry(path, document, reading.sent.clone()) };
         let entry =
             self.loader.push(Entry { load, trigger, scope: origin.scope, role, reason, wrapper, importer, ..entry });
         self.seen.insert(real.clone(), entry);
