@@ -10,7 +10,8 @@ if [ "${1:-}" = --dev ]; then
 else
   # Keeps the builder's own paths out of panic messages.
   remap="target.$WASM_TARGET.rustflags=['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo']"
-  cargo build --lib --locked --release --target $WASM_TARGET --config "$remap"
+  # Cargo skips link-time optimization unless the module is the only thing built.
+  cargo rustc --lib --crate-type cdylib --locked --release --target $WASM_TARGET --config "$remap"
   module=release
   strip=(--remove-name-section --remove-producers-section)
 fi
