@@ -111,7 +111,7 @@ fn a_revised_document_equals_a_new_one() {
     let parts = [
         "\n# A\n", "\n## B `a.md`\n", "\n## C\n", "\r\n# D\r\n", "#", "\n", "\n\n", "\r", "- ", "  ", "    ", "1. ", "> ", "```",
         "<!--", "-->", "<div>", "**b**", "text", "規則", "docs/a.md", "`x/y.rs`", "[l](b.md)", "[r]", "[r]: c.md", "|a|b|\n|-|-|\n",
-        "===", "---\n", "k: v\n", "\u{FEFF}", "\\",
+        "\u{A0}", "\u{3000}", "===", "---\n", "k: v\n", "\u{FEFF}", "\\",
     ];
     let mut random = fastrand::Rng::with_seed(2);
     let mut some = |most| -> String { (0..random.usize(..most)).map(|_| parts[random.usize(..parts.len())]).collect() };

@@ -38,3 +38,20 @@ export const disk = {
     }
   },
 } satisfies Host;
+
+const scratch = Buffer.allocUnsafeSlow(1 << 18);
+
+/** The same files, quicker, for a reader that is done with one file's bytes before it asks for the next. */
+export const diskForCore: Host = {
+  ...disk,
+  read(path: string, limit: number): Uint8Array {
+    const file = fs.openSync(path, 'r');
+    try {
+      const length = fs.readSync(file, scratch, 0, scratch.length, 0);
+      if (length < scratch.length) return scratch.subarray(0, length);
+    } finally {
+      fs.closeSync(file);
+    }
+    return disk.read(path, limit);
+  },
+};

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { initSync, type Options } from '../../wasm/core.js';
 import type { Host } from '../host.js';
 import { Session } from '../session.js';
-import { disk } from './disk.js';
+import { diskForCore } from './disk.js';
 
 /** The package's `pkg` folder. Every Node bundle is CommonJS, in `pkg/dist`. */
 export const packageFolder: string = join(__dirname, '..');
@@ -22,7 +22,7 @@ export function loadAsset(name: string): Uint8Array {
 }
 
 /** A session as this user, on this machine unless `host` says otherwise. */
-export function openSession(options: Partial<Options> = {}, host: Host = disk): Session {
+export function openSession(options: Partial<Options> = {}, host: Host = diskForCore): Session {
   loadCore();
   return new Session(host, loadAsset, {
     ...options,
