@@ -1,0 +1,22 @@
+//! The fuzz targets, on their seeds and on the inputs that once made them fail.
+
+mod support;
+#[path = "../fuzz/targets.rs"]
+mod targets;
+
+fn files(folder: &str) -> Vec<Vec<u8>> {
+    std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
+}
+
+#[test]
+fn every_target_passes_on_its_seeds() {
+    for (folder, names) in [
+        ("fuzz/seeds/markdown", "document tokens imports rules checks edits"),
+        ("fuzz/seeds/json", "stored"),
+        ("tests/transcripts", "transcripts database"),
+    ] {
+        for target in names.split(' ').map(targets::named) {
+            files(folder).iter().for_each(|seed| target(seed));
+        }
+    }
+}
