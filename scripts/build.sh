@@ -10,8 +10,10 @@ if [ "${1:-}" = --dev ]; then
 else
   # Keeps the builder's own paths out of panic messages.
   remap="target.$WASM_TARGET.rustflags=['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo']"
+  # Less inlining leaves less code for V8 to compile, and it runs no slower.
+  inlining=-Cllvm-args=-inlinehint-threshold=80
   # Cargo skips link-time optimization unless the module is the only thing built.
-  cargo rustc --lib --crate-type cdylib --locked --release --target $WASM_TARGET --config "$remap"
+  cargo rustc --lib --crate-type cdylib --locked --release --target $WASM_TARGET --config "$remap" -- "$inlining"
   module=release
   strip=(--remove-name-section --remove-producers-section)
 fi
