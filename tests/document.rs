@@ -125,7 +125,7 @@ fn a_revised_document_equals_a_new_one() {
             let end = text.floor_char_boundary(start + places.usize(..8));
             let revised = document.revised(start..end, &some(3));
             let fresh = Document::new(revised.text());
-            let lines = |it: &Document| (1..=it.line(usize::MAX)).map(|line| it.line_range(line)).collect::<Vec<_>>();
+            let lines = |it: &Document| (1..=it.line_count()).map(|line| it.line_range(line)).collect::<Vec<_>>();
             let case = format!("{text:?} to {:?}", revised.text());
             assert_eq!((revised.statements(), revised.sections()), (fresh.statements(), fresh.sections()), "{case}");
             assert_eq!((revised.links(), revised.mentions()), (fresh.links(), fresh.mentions()), "{case}");

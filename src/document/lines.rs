@@ -33,6 +33,11 @@ impl Document {
         })
     }
 
+    /// As in an editor: a final line ending starts an empty line.
+    pub fn line_count(&self) -> usize {
+        self.line_starts().len()
+    }
+
     /// The line that holds `offset`, counted from 1.
     pub fn line(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|start| *start <= offset).max(1)

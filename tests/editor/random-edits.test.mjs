@@ -16,6 +16,7 @@ const PIECES = [
     '\n',
     '\n\n',
     '\r\n',
+    '\r',
     ' ',
     'x',
     '😀',
@@ -29,6 +30,7 @@ const PIECES = [
   ],
   ...[
     '\n## Money\n',
+    '\n# Top\n',
     ' @docs/release.md ',
     ' @../AGENTS.md ',
     ' @AGENTS.md ',
@@ -47,17 +49,19 @@ function seeded(seed) {
 
 async function randomEdit(client, random) {
   const name = NAMES[random(NAMES.length)];
-  const text = client.text(name);
-  // Editors never split a surrogate pair or a CRLF.
-  const whole = (offset) => (/^([\uD800-\uDBFF].|\r\n)/s.test(text.slice(offset - 1)) ? offset - 1 : offset);
-  const start = whole(random(text.length + 1));
-  const end = whole(Math.min(start + random(random(3) === 0 ? (text.length >> 3) + 2 : 1), text.length));
+  const edit = (text) => {
+    // Editors never split a surrogate pair or a CRLF.
+    const whole = (offset) => (/^([\uD800-\uDBFF].|\r\n)/s.test(text.slice(offset - 1)) ? offset - 1 : offset);
+    const start = whole(random(text.length + 1));
+    const end = whole(Math.min(start + random(random(3) === 0 ? (text.length >> 3) + 2 : 1), text.length));
+    return [start, Math.max(start, end), PIECES[random(PIECES.length)]];
+  };
   if (random(40) === 0) {
     await client.close(name);
     await client.open(name);
   } else {
-    await client.edit(name, start, Math.max(start, end), PIECES[random(PIECES.length)]);
-    await client.lenses(name);
+    await client.editAll(name, random(5) === 0 ? [edit, edit, edit] : [edit]);
+    if (random(3) > 0) await client.lenses(name);
   }
 }
 

@@ -1,7 +1,8 @@
+import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { version } from '../../../package.json';
 import type { Command } from './command.js';
-import { print } from './output.js';
+import { print, terminal } from './output.js';
 
 /** Each is loaded only when it runs. */
 const COMMANDS = {
@@ -39,6 +40,10 @@ const LONG_RUNNING = ['lsp', 'audit'];
 
 /** V8 would optimize the WASM in the background, which costs a short command more than it gains, and delays its exit. */
 function skipOptimizingCompiler(): void {
+  // A changed flag voids the compiled code that Node ships for its own modules, so those that we need are loaded first.
+  parseArgs({ args: [] });
+  require('node:os');
+  terminal();
   for (const flag of ['--wasm-lazy-validation', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up']) {
     setFlagsFromString(flag);
   }

@@ -131,8 +131,9 @@ export class Folder {
   #tell(core: Core, file: OpenFile): void {
     const { document, real, original, kept } = file;
     if (!this.#baseline.has(real) && document.getText() !== original) this.#baseline.set(real, original);
-    if (kept) core.setLines(real, kept.before, kept.after, utf8.encode(textBetween(document, kept)));
-    else core.setText(real, utf8.encode(document.getText()));
+    const lineCount = kept && core.setLines(real, kept.before, kept.after, utf8.encode(textBetween(document, kept)));
+    // A document also miscounts its lines once an edit has joined a CR and an LF.
+    if (lineCount !== document.lineCount) core.setText(real, utf8.encode(document.getText()));
     file.kept = this.#session.isPutOff ? undefined : ALL_LINES;
   }
 

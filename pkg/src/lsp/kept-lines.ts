@@ -30,12 +30,11 @@ export const trackedDocuments: TextDocumentsConfiguration<TextDocument> = {
     let kept: KeptLines | undefined = ALL_LINES;
     for (const change of changes) {
       const lines = 'range' in change ? [change.range.start.line, change.range.end.line] : undefined;
-      // One more line goes on each side, since an edit may join a CR and an LF into one line ending.
       kept = keptByBoth(
         kept,
         lines && {
-          before: Math.max(0, Math.min(...lines, document.lineCount - 1) - 1),
-          after: Math.max(0, document.lineCount - Math.max(...lines) - 2),
+          before: Math.min(...lines, document.lineCount - 1),
+          after: Math.max(0, document.lineCount - Math.max(...lines) - 1),
         },
       );
       TextDocument.update(document, [change], version);

@@ -3,6 +3,7 @@ use crate::actions::diet::Source;
 use crate::checks::{Check, Diagnostic, Scan, Severity};
 use crate::context::Load;
 use crate::document::Document;
+use crate::memo::{self, Memo};
 use crate::references::{has_cue, overlaps};
 use crate::{duplicates, path, protection};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,7 +72,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
 }
 
 fn is_single_source(document: &Document) -> bool {
-    struct Declared(bool);
+    thread_local!(static KNOWN: Memo<bool> = Memo::new(1024));
     let declares = |sentence: &str| {
         // A sentence that names a file may be about that one.
         let is_label =
@@ -84,6 +85,7 @@ fn is_single_source(document: &Document) -> bool {
                 || is_label()
                     && sentence.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(['s', '唯', '單', '单']))
     };
-    let opening = || document[0..document.text().floor_char_boundary(OPENING_BYTES)].to_lowercase().replace(". ", "\n");
-    document.derived(|| Declared(opening().split(['\n', '\r', '。']).any(declares))).0
+    let opening = &document[0..document.text().floor_char_boundary(OPENING_BYTES)];
+    let read = || opening.to_lowercase().replace(". ", "\n").split(['\n', '\r', '。']).any(declares);
+    KNOWN.with(|known| known.get_or(memo::hash(opening), read))
 }

@@ -84,11 +84,20 @@ export class Client {
   }
 
   edit(name, start, end, text) {
+    return this.editAll(name, [() => [start, end, text]]);
+  }
+
+  /** Sends several edits as one change. Each is a function from the text so far to `[start, end, text]`. */
+  editAll(name, edits) {
     const document = this.documents.get(name);
-    const contentChanges = [{ range: { start: document.positionAt(start), end: document.positionAt(end) }, text }];
-    TextDocument.update(document, contentChanges, document.version + 1);
-    const textDocument = { uri: document.uri, version: document.version };
-    return this.notify('textDocument/didChange', { textDocument, contentChanges });
+    const version = document.version + 1;
+    const contentChanges = edits.map((edit) => {
+      const [start, end, text] = edit(document.getText());
+      const change = { range: { start: document.positionAt(start), end: document.positionAt(end) }, text };
+      TextDocument.update(document, [change], version);
+      return change;
+    });
+    return this.notify('textDocument/didChange', { textDocument: { uri: document.uri, version }, contentChanges });
   }
 
   replace(name, old, text) {
