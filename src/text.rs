@@ -26,11 +26,17 @@ impl Language {
         }
         let count = |test: &dyn Fn(char) -> bool| text.chars().filter(|c| test(*c)).count();
         let (kana, han) = (count(&is_kana), count(&is_han));
+        let listed = |list: &str| {
+            let list = list.as_bytes().as_chunks::<3>().0;
+            count(&|c| {
+                is_han(c) && c.encode_utf8(&mut [0; 4]).as_bytes().first_chunk().is_some_and(|c| list.contains(c))
+            })
+        };
         if (kana + han) * 12 <= count(&|c| c.is_ascii_alphabetic()) {
             Self::English
         } else if kana * 10 > han {
             Self::Japanese
-        } else if count(&|c| is_han(c) && TRADITIONAL.contains(c)) > count(&|c| is_han(c) && SIMPLIFIED.contains(c)) {
+        } else if listed(TRADITIONAL) > listed(SIMPLIFIED) {
             Self::TraditionalChinese
         } else {
             Self::SimplifiedChinese

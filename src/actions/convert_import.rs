@@ -233,7 +233,8 @@ impl<'a> Conversion<'a> {
                     .last()
                     .and_then(|lines| text::lines(&entry.document[lines.clone()]).next())
                     .unwrap_or_default();
-                holder.document.text().contains(first_line.trim_matches(|c: char| !c.is_alphabetic()))
+                let words = first_line.trim_matches(|c: char| !c.is_alphabetic());
+                memchr::memmem::find(holder.document.text().as_bytes(), words.as_bytes()).is_some()
             };
             let is_stated = |parts: &[Range<usize>]| may_be_stated(parts) && own.contains(&words(entry, parts));
             let wanted = self.kept_rules(entry).into_iter().filter(|parts| !is_stated(parts));

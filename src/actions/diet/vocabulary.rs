@@ -3,8 +3,8 @@
 //! A list is a `[name]` line over comma-separated phrases. The longest phrase wins. Text after the name is
 //! for writing in that file's language: a topic's condition, or a sentence.
 
+use crate::memo;
 use crate::text::{Language, is_han, is_kana};
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -17,8 +17,8 @@ const FILES: [(Language, &str); 4] = [
 
 /// Some lists, searched together.
 pub struct Vocabulary {
-    phrases: AhoCorasick,
-    lists: Vec<&'static str>,
+    /// By the hash of each phrase, its list. What is only the start of a phrase has none.
+    phrases: FxHashMap<u64, Option<&'static str>>,
 }
 
 /// What a text holds of a [`Vocabulary`].
@@ -45,35 +45,47 @@ impl Vocabulary {
 
     /// A phrase that several of the lists hold belongs to the first in the files.
     pub fn in_files(files: &[&'static str], is_wanted: impl Fn(&str) -> bool) -> Self {
-        let mut phrases = Vec::new();
-        let mut lists = Vec::new();
-        let mut list = "";
+        let mut phrases: FxHashMap<u64, Option<&str>> = FxHashMap::default();
+        let (mut list, mut is_read) = ("", false);
         for line in files.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
             if let Some((name, _)) = header(line) {
-                list = name;
-            } else if is_wanted(list) {
-                phrases.extend(line.split(',').map(normalized).filter(|phrase| !phrase.is_empty()));
-                lists.resize(phrases.len(), list);
+                (list, is_read) = (name, is_wanted(name));
+            }
+            for phrase in line.split(',').take_while(|_| is_read && !line.starts_with('[')) {
+                let mut key = 0;
+                for_each_unit(phrase, |unit, _| {
+                    key = memo::combine(key, unit);
+                    phrases.entry(key).or_default();
+                });
+                phrases.entry(key).and_modify(|known| *known = known.or(Some(list)));
             }
         }
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA));
-        Self { phrases: builder.build(phrases).expect("the lists are small"), lists }
+        Self { phrases }
     }
 
     pub fn find(&self, text: &str) -> Found {
-        let text = normalized(text);
+        let mut units = Vec::with_capacity(text.len() / 3);
+        for_each_unit(text, |unit, is_latin| units.push((unit, is_latin)));
         let mut found = Found::default();
-        let words = |gap: &str| gap.matches('<').count() + gap.chars().filter(|c| !c.is_ascii()).count() / 2;
-        let mut end = 0;
-        for phrase in self.phrases.find_iter(&text) {
-            let list = self.lists[phrase.pattern()];
-            found.opening = found.opening.or((phrase.start() == 0).then_some(list));
-            found.lists.push(list);
-            found.unlisted += words(&text[end..phrase.start()]);
-            end = phrase.end();
+        // Half words since the last phrase.
+        let (mut at, mut halves) = (0, 0);
+        while let Some((_, is_latin)) = units.get(at) {
+            let mut key = 0;
+            let starts = units[at..].iter().map_while(|(unit, _)| {
+                key = memo::combine(key, *unit);
+                self.phrases.get(&key)
+            });
+            if let Some((list, length)) = starts.zip(1..).filter_map(|(list, length)| Some(((*list)?, length))).last() {
+                found.opening = found.opening.or((at == 0).then_some(list));
+                found.lists.push(list);
+                found.unlisted += std::mem::take(&mut halves) / 2;
+                at += length;
+            } else {
+                halves += 1 + usize::from(*is_latin);
+                at += 1;
+            }
         }
-        found.unlisted += words(&text[end..]);
+        found.unlisted += halves / 2;
         found
     }
 }
@@ -126,24 +138,23 @@ pub fn is_routine_command(line: &str) -> bool {
         }
 }
 
-/// Latin words as `<stem>`, other letters as they are, and nothing else. Numbers say nothing of a topic.
-fn normalized(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len() + 8);
+/// Visits a hash of each Latin word's stem and of each other letter, and whether it is Latin. Numbers say nothing of a
+/// topic.
+fn for_each_unit(text: &str, mut visit: impl FnMut(u64, bool)) {
     let mut word = String::new();
     for c in text.chars().chain([' ']).filter(|c| !matches!(c, '\'' | '’')) {
         if c.is_ascii_alphanumeric() {
             word.push(c.to_ascii_lowercase());
             continue;
         }
-        if word.contains(|c: char| c.is_ascii_alphabetic()) {
-            plain.extend(["<", stem(&word), ">"]);
+        if word.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+            visit(memo::hash(stem(&word)), true);
         }
         word.clear();
-        if c.is_alphabetic() {
-            plain.push(c);
+        if is_han(c) || is_kana(c) || c.is_alphabetic() {
+            visit(c.into(), false);
         }
     }
-    plain
 }
 
 fn stem(word: &str) -> &str {

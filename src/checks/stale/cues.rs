@@ -1,6 +1,6 @@
 //! What the words around a name say about whether the thing exists.
 
-use crate::document::{Document, StatementKind};
+use crate::document::{Document, Statement, StatementKind};
 use crate::memo::{self, Memo};
 use crate::references::prose::{NAME, prose};
 use crate::references::{has_cue, sentence_around};
@@ -51,8 +51,21 @@ pub struct Wording {
 impl Wording {
     pub fn around(document: &Document, name: &Range<usize>) -> Self {
         thread_local!(static KNOWN: Memo<Wording> = Memo::new(4096));
-        let (statements, text) = (document.statements(), document.text());
+        let statements = document.statements();
         let statement = document.statement_at(name.start).map(|index| &statements[index]);
+        let Some(own) = statement.filter(|own| name.end <= own.range.end && own.kind != StatementKind::Code) else {
+            return Self::read(document, statement, name);
+        };
+        let heading = (own.section > 0).then(|| document.sections()[own.section].statements.start);
+        let above = [own.parent, own.lead_in, heading].map(|above| above.map_or(0, |above| statements[above].hash));
+        let place = [name.start, name.end].map(|offset| (offset - own.range.start) as u64);
+        let key = above.into_iter().chain(place).fold(own.hash, memo::combine);
+        KNOWN.with(|known| known.get_or(key, || Self::read(document, statement, name)))
+    }
+
+    fn read(document: &Document, statement: Option<&Statement>, name: &Range<usize>) -> Self {
+        thread_local!(static KNOWN: Memo<Wording> = Memo::new(4096));
+        let (statements, text) = (document.statements(), document.text());
         let sentence = match statement {
             Some(statement) if statement.kind != StatementKind::Code => sentence_around(document, name),
             _ => document.whole_lines(name.clone()),
