@@ -2,6 +2,7 @@
 
 use super::shape::{Shape, Shapes};
 use super::{build, imports};
+use crate::actions::diet::passages::{self, Passage};
 use crate::actions::diet::topic::{Heading, Need};
 use crate::actions::diet::{Source, residue, vocabulary};
 use crate::change::{self, Consent};
@@ -36,6 +37,8 @@ pub struct Ruling {
     pub tokens: usize,
     pub outcome: Outcome,
     pub reason: String,
+    /// For a passage of a file without headings: its label, a statement.
+    pub label: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,8 +130,46 @@ impl Judge<'_> {
             self.judge(section, Setting::Plain, &mut rulings);
             section = self.source.after(section);
         }
+        let mut rulings: Vec<Ruling> = rulings.into_iter().flat_map(|ruling| self.by_passages(ruling)).collect();
         rulings.retain(|ruling| ruling.tokens > 0 && !ruling.lines.is_empty());
         rulings
+    }
+
+    /// A ruling to stay, with the passages in its lines that can move cut out of it.
+    fn by_passages(&self, ruling: Ruling) -> Vec<Ruling> {
+        let (source, passages) = (self.source, passages::of(&self.source.document));
+        let is_open = ruling.outcome == Outcome::Stays && self.audited(ruling.sections.start, Status::Hot).is_none();
+        let part = |lines: Range<usize>| Ruling { tokens: source.tokens(&lines), lines, ..ruling.clone() };
+        let (mut parts, mut start) = (Vec::new(), ruling.lines.start);
+        for Passage { statements, heading } in passages.iter().filter(|_| is_open) {
+            let lines = source.content(source.block(statements.start).start..source.block(statements.end - 1).end);
+            let is_inside = ruling.lines.contains(&lines.start);
+            if let Some(covers) = is_inside.then(|| self.situational_passage(&lines, heading)).flatten() {
+                parts.push(part(source.content(start..lines.start)));
+                start = lines.end;
+                let reason = self.moving_reason(ruling.sections.start, covers);
+                parts.push(Ruling { outcome: Outcome::Moves, reason, label: Some(statements.start), ..part(lines) });
+            }
+        }
+        parts.push(if parts.is_empty() { ruling.clone() } else { part(source.content(start..ruling.lines.end)) });
+        parts
+    }
+
+    /// A label is less sure than a heading, so it must name a topic and nothing against it.
+    fn situational_passage(&self, lines: &Range<usize>, label: &Heading) -> Option<&'static str> {
+        let is_stressed = label.is_essential || label.is_order || label.is_everyday;
+        let topic = label.topic.filter(|topic| !is_stressed && (self.is_heavy || topic.need <= Need::Occasional))?;
+        let shape = Shape::of_lines(self.source, lines);
+        let bar = match topic.need {
+            Need::Rare | Need::Occasional => OCCASIONAL_BAR,
+            _ if shape.directing * 2 > shape.bytes => DOUBTFUL_BAR,
+            Need::Reference => REFERENCE_BAR,
+            Need::Orientation => ORIENTATION_BAR,
+        };
+        let is_held = shape.imports > 0
+            || shape.routine_commands > 0 && topic.need > Need::Rare
+            || shape.pointing * 2 > shape.bytes;
+        (shape.tokens >= bar && !is_held && self.source.can_edit(lines)).then_some(topic.label)
     }
 
     /// The last audit's figures, if it found the section to have this status.
@@ -285,6 +326,7 @@ impl Judge<'_> {
             sections,
             outcome,
             reason,
+            label: None,
         }
     }
 }

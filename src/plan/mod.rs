@@ -21,20 +21,21 @@ pub mod stored;
 
 pub use crate::actions::diet::Method;
 pub use format::{Candidate, Plan, Quote, Step, Verdict};
-pub use propose::propose;
+pub use propose::{propose, propose_for};
 pub use render::describe;
 
-use crate::agents;
+use crate::agents::{self, Agent};
 use crate::change::{self, Change, Consent, Refusal, Verified};
 use crate::context::{Context, Reach};
 use crate::project::{Choices, Project};
 use crate::text::printable;
+use crate::tokens::Family;
 use std::rc::Rc;
 
 impl Plan {
     /// Builds and verifies the steps with these ids, or all. It refuses a plan whose files have changed since.
     pub fn verified(&self, project: &Project, ids: Option<&[usize]>, consent: &Consent) -> Result<Verified, Refusal> {
-        let (project, _) = &focused(project, Some(self))?;
+        let (project, _) = &self.focused(project)?;
         let parts = self.parts(project, ids, consent)?;
         change::verify(project, build::merged(parts.iter().map(|(_, change)| change)), consent)
     }
@@ -64,17 +65,20 @@ impl Plan {
         };
         build::bundles(project, &steps, consent).into_iter().map(part).collect()
     }
+
+    fn focused(&self, project: &Project) -> Result<(Project, Rc<Context>), Refusal> {
+        let unknown = || Refusal(format!("Unknown agent \"{}\".", printable(&self.agent)));
+        Ok(focused(project, Some(agents::by_id(&self.agent).ok_or_else(unknown)?), Some(self.tokenizer)))
+    }
 }
 
-/// The project with one agent chosen, the plan's or else the first, and that agent's Context.
-fn focused(project: &Project, plan: Option<&Plan>) -> Result<(Project, Rc<Context>), Refusal> {
-    let id = plan.map_or_else(|| project.agents().first().unwrap_or(&agents::AGENTS[0]).id, |plan| plan.agent.as_str());
-    let agent = agents::by_id(id).ok_or_else(|| Refusal(format!("Unknown agent \"{}\".", printable(id))))?;
-    let choices =
-        Choices { agents: vec![agent], tokenizer: plan.map(|plan| plan.tokenizer).or(project.choices.tokenizer) };
+/// The project with one agent chosen, by default the first, and that agent's Context.
+fn focused(project: &Project, agent: Option<&'static Agent>, tokenizer: Option<Family>) -> (Project, Rc<Context>) {
+    let agent = agent.or_else(|| project.agents().first().copied()).unwrap_or(agents::AGENTS[0]);
+    let choices = Choices { agents: vec![agent], tokenizer: tokenizer.or(project.choices.tokenizer) };
     let project = Project::new(project.files.clone(), project.environment.clone(), &project.folder, choices);
     let context = project.context(agent, Reach::Start);
-    Ok((project, context))
+    (project, context)
 }
 
 fn fingerprint_of(project: &Project, shown: &str) -> String {

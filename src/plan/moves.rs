@@ -81,7 +81,9 @@ fn method(source: &Source, ruling: &Ruling) -> Method {
     let cut = Cut::new(source, ruling.lines.clone(), Method::Document);
     let is_job = source.heading(section).topic.is_some_and(|topic| topic.need <= Need::Occasional);
     let topics = if ruling.sections.len() > 1 { source.children(section).count() } else { 0 };
-    if restated::find(source, &ruling.lines).is_some() {
+    if ruling.label.is_some() {
+        Method::Document
+    } else if restated::find(source, &ruling.lines).is_some() {
         Method::Restated
     } else if is_job {
         // A project that has no skills yet has not asked for any.
@@ -133,6 +135,10 @@ impl<'a> Destinations<'a> {
             first.destination =
                 Some(self.names.free(source.project, source.document_folder(), &["layout".to_owned()], ".md"));
             first.condition = Some(source.phrases.condition(source.phrase("layout")));
+        } else if let Some(label) = group[0].1.label {
+            let (name, condition) = label::for_passage(source, label);
+            first.destination = Some(self.names.free(source.project, source.document_folder(), &[name], ".md"));
+            first.condition = Some(condition);
         } else if first.method == Method::Examples {
             first.destination = self.examples.get(&*source.real).cloned();
         }
@@ -165,5 +171,7 @@ fn step(cut: &Cut, ruling: &Ruling) -> Step {
         patterns: cut.patterns.clone(),
         ..Step::keeping(source, &cut.lines)
     };
+    let label = ruling.label.map(|label| &source.document[source.document.statements()[label].range.clone()]);
+    let step = Step { heading: label.map_or(step.heading, str::to_owned), ..step };
     if cut.method == Method::Examples { step } else { step.with_rules_of(source, &cut.lines) }
 }

@@ -4,6 +4,7 @@ use super::judge::{Judged, Outcome, Ruling};
 use super::moves::{self, Destinations, Group};
 use super::{Method, Plan, Quote, Step, Verdict, build, candidates, focused, imports};
 use crate::actions::diet::{Source, comment, merged, starting_in};
+use crate::agents::Agent;
 use crate::change::{Consent, Refusal};
 use crate::context::{Load, Role};
 use crate::cost;
@@ -22,7 +23,11 @@ const MAX_CUTS: usize = 200;
 
 /// Proposes a diet for the project's first agent. Files outside the project change only as far as `consent` allows.
 pub fn propose(project: &Project, consent: &Consent) -> Result<Plan, Refusal> {
-    let (project, context) = &focused(project, None)?;
+    propose_for(project, None, consent)
+}
+
+pub fn propose_for(project: &Project, agent: Option<&'static Agent>, consent: &Consent) -> Result<Plan, Refusal> {
+    let (project, context) = &focused(project, agent, None);
     let mut seen = FxHashSet::default();
     let resident = context.entries.iter().filter(|entry| entry.load == Load::Always && seen.insert(&entry.real));
     let sources: Vec<Source> = resident.filter_map(|entry| Source::of(project, &entry.real).ok()).collect();

@@ -19,7 +19,7 @@ const MAX_VERIFICATIONS: usize = 48;
 impl Plan {
     /// A plan of these steps for the project's first agent.
     pub fn new(project: &Project, steps: Vec<Step>, consent: &Consent) -> Result<Self, Refusal> {
-        let (project, context) = &focused(project, None)?;
+        let (project, context) = &focused(project, None, None);
         let (mut steps, mut kept): (Vec<Step>, Vec<Step>) = steps.into_iter().partition(Step::is_edit);
         let mut bundles = build::bundles(project, &steps, consent);
         let before = cost::resident_tokens(project, context);
@@ -77,7 +77,7 @@ impl Plan {
     /// Like [`Plan::new`], but a lean context is left alone.
     pub(super) fn worthwhile(project: &Project, steps: Vec<Step>, consent: &Consent) -> Result<Self, Refusal> {
         let plan = Self::new(project, steps, consent)?;
-        let makes_room = is_capped(&focused(project, None)?.1) && plan.after <= plan.before;
+        let makes_room = is_capped(&focused(project, None, None).1) && plan.after <= plan.before;
         if plan.steps.is_empty() || plan.after + WORTHWHILE_TOKENS <= plan.before || makes_room {
             return Ok(plan);
         }

@@ -2,7 +2,7 @@
 
 use crate::actions::diet::{Source, starting_in, vocabulary};
 use crate::cost;
-use crate::document::{Statement, StatementKind};
+use crate::document::{MentionForm, Statement, StatementKind};
 use crate::references::{self, ReferenceKind};
 use crate::text;
 use std::ops::Range;
@@ -77,6 +77,15 @@ impl Shapes {
 }
 
 impl Shape {
+    /// Of whole `lines` that are less than a section. Any `@path` counts as an import.
+    pub fn of_lines(source: &Source, lines: &Range<usize>) -> Self {
+        let mentions = starting_in(source.document.mentions(), lines, |mention| mention.range.start);
+        let imports = mentions.iter().filter(|mention| mention.form == MentionForm::At).count();
+        let mut shape = Self { tokens: source.tokens(lines), imports, ..Self::default() };
+        source.document.statements()[source.statements(lines)].iter().for_each(|it| shape.add(source, it));
+        shape
+    }
+
     /// Dense with code and names, and with hardly a word about all work.
     pub fn is_about_one_part(&self) -> bool {
         self.technical * 2 >= self.bytes && self.universal * 800 <= self.tokens

@@ -237,3 +237,31 @@ fn a_word_on_how_to_treat_something_precious_stays() {
         assert!(rules.iter().all(|rule| resident.contains(rule)) && !resident.contains(how_to), "{resident}");
     }
 }
+
+#[test]
+fn without_headings_a_label_speaks_for_its_list() {
+    for (title, label, ban) in [
+        ("", "Releasing:", "Do not use the blue lane."),
+        ("# App\n\n", "DEPLOYMENT", "Do not use the blue lane."),
+        ("", "发版流程：", "不要使用蓝色通道。"),
+        ("", "疑難排解：", "禁止刪除正式資料庫。"),
+        ("", "デプロイ手順：", "本番データを削除しないこと。"),
+    ] {
+        let (style, job) = (steps("style", 14), steps("job", 14));
+        let fixture = Fixture::new(&format!(
+            "//- CLAUDE.md\n{title}Code style:\n{style}\n{label}\n{job}15. {ban}\n\nUse tabs.\n"
+        ));
+        let plan = propose(&fixture);
+        assert_eq!((headings(&plan), plan.kept.len()), (vec![label], 2));
+        let files = carry_out(&fixture, &plan, &Consent::default()).unwrap();
+        let (resident, destination) = (file(&files, "CLAUDE.md"), plan.steps[0].destination.as_deref().unwrap());
+        assert!([&style, ban, "Use tabs.", destination].iter().all(|kept| resident.contains(kept)), "{resident}");
+        assert!(!resident.contains("job1.conf") && file(&files, destination).contains(&job), "{files}");
+    }
+    for label in ["Always do this:", "Things:", "We release often."] {
+        assert!(
+            propose(&Fixture::new(&format!("//- CLAUDE.md\n{label}\n{}", steps("job", 14)))).steps.is_empty(),
+            "{label}"
+        );
+    }
+}

@@ -3,8 +3,8 @@
 use super::Source;
 use super::source::block;
 use super::topic::Headings;
-use super::vocabulary;
-use crate::document::{Document, Statement, StatementKind};
+use super::{passages, vocabulary};
+use crate::document::{Document, StatementKind};
 use crate::protection::{self, Level, Restraint};
 use crate::references::{self, ReferenceKind};
 use std::ops::Range;
@@ -36,8 +36,8 @@ impl Doubtful {
         document.derived(|| {
             let mut found = Self::default();
             for restraint in protection::restraints(document) {
-                let Statement { section, kind, .. } = document.statements()[restraint.statement];
-                let is_operation = kind != StatementKind::TableRow && concerns_operation(document, section);
+                let kind = document.statements()[restraint.statement].kind;
+                let is_operation = kind != StatementKind::TableRow && concerns_operation(document, restraint.statement);
                 if restraint.level == Level::Unsure || is_operation {
                     found.rules.push(restraint);
                 } else {
@@ -88,12 +88,17 @@ impl Held {
     }
 }
 
-fn concerns_operation(document: &Document, section: usize) -> bool {
-    let mut enclosing = std::iter::successors(Some(section), |inner| document.sections()[*inner].parent);
-    Headings::of(document).0[section].is_about_safety
-        || enclosing.any(|section| {
-            Headings::of(document).0[section].topic.is_some_and(|topic| OPERATIONS.contains(&topic.name))
-        })
+fn is_about_safety(document: &Document, statement: usize) -> bool {
+    Headings::of(document).0[document.statements()[statement].section].is_about_safety
+        || passages::heading_over(document, statement).is_some_and(|label| label.is_about_safety)
+}
+
+fn concerns_operation(document: &Document, statement: usize) -> bool {
+    let (headings, label) = (Headings::of(document), passages::heading_over(document, statement));
+    let section = document.statements()[statement].section;
+    let enclosing = std::iter::successors(Some(section), |inner| document.sections()[*inner].parent);
+    let mut topics = enclosing.map(|section| headings.0[section]).chain(label).filter_map(|it| it.topic);
+    is_about_safety(document, statement) || topics.any(|topic| OPERATIONS.contains(&topic.name))
 }
 
 /// A wider net than the detector's, since here a miss costs a rule and a false alarm only a line.
@@ -106,8 +111,8 @@ fn sets_gate(document: &Document, index: usize) -> bool {
         let is_order = found.has("obligation") || found.has("directive") || found.has("order");
         found.has("gate")
             || text.len() <= SHORT_RULE_BYTES && vocabulary::guards_stake(text)
-            || found.has("limit") && concerns_operation(document, statement.section)
-            || is_order && Headings::of(document).0[statement.section].is_about_safety
+            || found.has("limit") && concerns_operation(document, index)
+            || is_order && is_about_safety(document, index)
     }
 }
 

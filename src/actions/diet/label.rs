@@ -1,7 +1,7 @@
 //! A file name and a condition for some sections, drawn from their headings.
 
 use super::Source;
-use super::topic::{Need, Topic};
+use super::topic::{Heading, Need, Topic};
 use crate::actions::wording;
 use crate::path;
 
@@ -56,6 +56,21 @@ pub fn condition(source: &Source, sections: &[usize]) -> String {
         Some(condition) => source.phrases.condition(condition),
         None => source.phrases.condition_about(&keywords(source, sections)),
     }
+}
+
+/// A file name and a condition for the passage under the statement `label`.
+pub fn for_passage(source: &Source, label: usize) -> (String, String) {
+    let text = source.document[source.document.statements()[label].range.clone()].trim_end_matches([':', '：']);
+    let heading = Heading::read(text);
+    let name = heading.topic.map_or("notes", |topic| topic.name);
+    let is_plain = heading.own_words == 0 && !heading.is_compound && !heading.has_second_topic;
+    let usual = Some(source.phrase(name)).filter(|usual| is_plain && !usual.is_empty());
+    let subject = || wording::topic(source.phrases.language(), &[text], &source.document);
+    let condition = match own_condition(text).as_deref().or(usual) {
+        Some(condition) => source.phrases.condition(condition),
+        None => source.phrases.condition_about(&subject().unwrap_or_else(|| text.to_owned())),
+    };
+    (name.to_owned(), condition)
 }
 
 /// "When the build hangs" and "How to add a provider" say by themselves when they apply.

@@ -9,6 +9,7 @@ mod held;
 pub mod index;
 pub mod label;
 mod moved;
+pub mod passages;
 pub mod residue;
 pub mod restated;
 pub mod scoped_rule;
