@@ -22,6 +22,9 @@ const MAIN: &str = "/project/CLAUDE.md";
 const DATABASE: &str = "~/.openclaw/agents/main/agent/openclaw-agent.sqlite";
 
 pub fn named(name: &str) -> Target {
+    if !Family::O200k.is_ready() {
+        assert!(tokens::install_o200k(std::fs::read("pkg/assets/o200k.bin").expect("run `npm run build` first")));
+    }
     match name {
         "document" => document,
         "tokens" => token_counts,
@@ -84,9 +87,6 @@ fn document(input: &[u8]) {
 }
 
 fn token_counts(input: &[u8]) {
-    if !Family::O200k.is_ready() {
-        assert!(tokens::install_o200k(std::fs::read("pkg/assets/o200k.bin").expect("run `npm run build` first")));
-    }
     let text = String::from_utf8_lossy(input);
     for family in [Family::Claude3, Family::Claude47, Family::Claude48, Family::O200k, Family::Gemini] {
         let total = tokens::count(family, &text);
