@@ -49,6 +49,7 @@ export function registerDiet(server: Server): vscode.Disposable[] {
   async function show(next: Proposal | undefined): Promise<void> {
     proposal = next;
     view.message = undefined;
+    view.description = next && server.folderName(next.uri);
     changed.fire();
     await preview.close();
     await vscode.commands.executeCommand('setContext', 'contextDiet.hasPlan', next !== undefined);
@@ -76,6 +77,7 @@ export function registerDiet(server: Server): vscode.Disposable[] {
     const progress = { location: vscode.ProgressLocation.Window, title: 'Planning a diet' };
     const diet = await vscode.window.withProgress(progress, () => server.ask('diet', { uri }));
     await show(diet?.steps.length ? { ...diet, uri, ticked: new Set(diet.steps.map(({ id }) => id)) } : undefined);
+    if (!diet) throw new Error('Open a folder or an instruction file first.');
     if (!proposal)
       return void vscode.window.showInformationMessage('Nothing to cut: what is resident is needed in most work.');
     await vscode.commands.executeCommand(`${VIEW}.focus`);
@@ -114,6 +116,8 @@ export function registerDiet(server: Server): vscode.Disposable[] {
     changed,
     preview,
     onTick,
+    // Without its folder, a plan would be taken for one of the first folder.
+    vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => removed.length > 0 && show(undefined)),
     command('contextDiet.plan', plan),
     command('contextDiet.previewPlan', showDiff),
     command('contextDiet.applyPlan', apply),

@@ -22,7 +22,7 @@ export function registerRanking(server: Server): vscode.Disposable[] {
     async getChildren(parent) {
       if (parent) return parent.sections;
       const [files, status] = await Promise.all([server.ask('ranking', {}), server.ask('status', {})]);
-      view.description = status?.text;
+      view.description = [server.folderName(), status?.text].filter(Boolean).join(' · ');
       costliest = files?.[0];
       return files;
     },

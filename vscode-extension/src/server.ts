@@ -67,6 +67,13 @@ export class Server {
     return this.client.sendRequest(`contextDiet/${name}`, { uri: this.subject, ...params });
   }
 
+  /** The name of the folder that holds `uri`, where the workspace has several. */
+  folderName(uri = this.subject): string | undefined {
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    const own = uri === undefined ? undefined : vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri));
+    return folders.length > 1 ? own?.name : undefined;
+  }
+
   /** Runs `refresh` after every change. A failure leaves the view as it was, and is logged. */
   keepFresh(refresh: () => Promise<unknown>): vscode.Disposable {
     return this.onChange(() => this.refreshQuietly(refresh));

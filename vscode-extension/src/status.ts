@@ -40,7 +40,8 @@ export function registerStatus(server: Server): vscode.Disposable[] {
     const status = await server.ask('status', {});
     if (!status?.text) return item.hide();
     item.text = `$(dashboard) ${status.text}`;
-    item.tooltip = status.tooltip;
+    const limit = vscode.workspace.isTrusted ? '' : ' Restricted Mode leaves out your user-level files.';
+    item.tooltip = status.tooltip + limit;
     item.show();
   };
   return [item, server.keepFresh(refresh), command(item.command, () => pickAgent(server))];

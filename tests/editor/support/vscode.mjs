@@ -33,7 +33,8 @@ const QUIET = {
 
 /** Real VS Code, as code-server in Chromium, with the packaged extension installed. */
 export class VsCode {
-  async start(sandbox, { settings = {}, isTrusted = true } = {}) {
+  /** `window` is what to open first: see `open`. */
+  async start(sandbox, { settings = {}, isTrusted = true, window } = {}) {
     const data = path.join(sandbox.base, 'vscode');
     fs.mkdirSync(path.join(data, 'User'), { recursive: true });
     fs.writeFileSync(path.join(data, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
@@ -61,12 +62,35 @@ export class VsCode {
       executablePath: process.env.CHROMIUM ?? String(execFileSync('sh', ['-c', 'command -v chromium'])).trim(),
       args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
-    const host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1]);
+    this.host = await eventually(() => /http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1]);
     const deviceScaleFactor = process.env.SCREENSHOTS ? 1.5 : 1;
     this.page = await this.browser.newPage({ viewport: { width: 1200, height: 600 }, deviceScaleFactor });
     this.page.setDefaultTimeout(PATIENCE * 1000);
-    const payload = JSON.stringify([['openFile', `vscode-remote://${host}${sandbox.path('CLAUDE.md')}`]]);
-    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: sandbox.project, payload })}`);
+    await this.open(window ?? { folder: sandbox.project, file: sandbox.path('CLAUDE.md') });
+  }
+
+  /** Loads the window afresh, on a `folder`, a `workspace` file or neither, with `file` in front. */
+  async open({ file, ...place }) {
+    const payload = JSON.stringify(file ? [['openFile', `vscode-remote://${this.host}${file}`]] : []);
+    const query = Object.keys(place).length > 0 ? place : { ew: true };
+    await this.page.goto(`http://${this.host}/?${new URLSearchParams({ ...query, payload })}`);
+  }
+
+  async goToLine(line) {
+    await this.summon(this.find('.quick-input-list .monaco-list-row', new RegExp(`line ${line}\\b`)), async () => {
+      await this.page.keyboard.press('Control+g');
+      await this.find('.quick-input-box input').fill(`:${line}`, { timeout: 5000 });
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Opens a file by its path. */
+  async goTo(file) {
+    const row = await this.summon(this.find('.quick-input-list .monaco-list-row', path.basename(file)), async () => {
+      await this.page.keyboard.press('F1');
+      await this.find('.quick-input-box input').fill(file, { timeout: 5000 });
+    });
+    await row.click();
   }
 
   async stop() {
