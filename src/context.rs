@@ -5,6 +5,7 @@ use crate::memo::Derived;
 use crate::tokens::Family;
 use serde::Serialize;
 use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 use tsify::Tsify;
@@ -35,6 +36,7 @@ pub struct Layout {
     derived: Derived,
 }
 
+#[derive(Hash)]
 struct Place {
     real: Rc<str>,
     trigger: Trigger,
@@ -53,6 +55,20 @@ impl Layout {
             place.real == entry.real && place.habits == habits(entry) && place.trigger == entry.trigger
         };
         self.places.len() == entries.len() && self.places.iter().zip(entries).all(fits)
+    }
+
+    /// Whether the same files load in the same order, and on the same occasions.
+    pub fn equals(&self, other: &Self) -> bool {
+        struct Digest(u64);
+        let digest = |layout: &Self| {
+            let compute = || {
+                let mut hasher = DefaultHasher::new();
+                layout.places.hash(&mut hasher);
+                Digest(hasher.finish())
+            };
+            layout.derived(compute).0
+        };
+        digest(self) == digest(other)
     }
 
     /// Caches a value of the caller's own type. Of each entry it may depend on `real`, `load`, `trigger`, `role`,

@@ -46,6 +46,8 @@ pub struct Workspace {
     options: Options,
     choices: Choices,
     project: RefCell<Option<Rc<Project>>>,
+    /// The one before the latest change. Freeing it takes a good part of a keystroke's time, so that waits.
+    outdated: RefCell<Option<Rc<Project>>>,
 }
 
 impl Workspace {
@@ -53,7 +55,13 @@ impl Workspace {
         let choices = choices(&options.agents, options.tokenizer.as_deref())?;
         let options =
             Options { folder: path::from_native(&options.folder), home: path::from_native(&options.home), ..options };
-        Ok(Self { files: Rc::new(Files::new(host)), options, choices, project: RefCell::default() })
+        Ok(Self {
+            files: Rc::new(Files::new(host)),
+            options,
+            choices,
+            project: RefCell::default(),
+            outdated: RefCell::default(),
+        })
     }
 
     pub fn project(&self) -> Rc<Project> {
@@ -128,9 +136,14 @@ impl Workspace {
         self.change(path, |path| self.files.forget(path));
     }
 
+    /// For when nobody is waiting.
+    pub fn free_outdated(&self) {
+        self.outdated.take();
+    }
+
     fn change(&self, path: &str, apply: impl FnOnce(&str)) {
         self.files.discard_incomplete();
-        self.project.take();
+        self.outdated.replace(self.project.take());
         let path = path::expand(&self.options.folder, &self.options.home, &path::from_native(path));
         // Until the host has said where the path really leads, the change would land on the wrong file.
         self.files.real(&path);

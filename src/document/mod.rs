@@ -16,11 +16,15 @@ pub use mentions::{Mention, MentionForm, is_document};
 pub use sections::{Anchors, Section, slug};
 pub use statements::{Link, Statement, StatementKind, bold_label};
 
-use crate::memo::Derived;
+use crate::memo::{self, Derived, Memo};
 use crate::text::Language;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
+
+/// How much of a file tells its language.
+const SAMPLE_STATEMENTS: usize = 80;
+const SAMPLE_WORDS: usize = 500;
 
 /// Offsets are bytes of [`Document::text`], which is the file as saved: BOM and line endings included.
 #[derive(Default)]
@@ -140,13 +144,19 @@ impl Document {
 
     /// The language of its prose. `None` when it is next to nothing but paths and code.
     pub fn language(&self) -> Option<Language> {
-        *self.derived(|| {
-            let is_prose =
-                |statement: &&Statement| !matches!(statement.kind, StatementKind::Code | StatementKind::Comment);
-            let texts = self.statements().iter().filter(is_prose).map(|statement| &self[statement.range.clone()]);
+        thread_local!(static KNOWN: Memo<Option<Language>> = Memo::new(256));
+        let is_prose = |statement: &&Statement| !matches!(statement.kind, StatementKind::Code | StatementKind::Comment);
+        let sample = || self.statements().iter().filter(is_prose).take(SAMPLE_STATEMENTS);
+        let read = || {
+            let texts = sample().map(|statement| &self[statement.range.clone()]);
             let words = texts.flat_map(|text| text.split('`').step_by(2)).flat_map(str::split_whitespace);
-            let prose: String = words.filter(|word| !word.is_ascii() || !word.contains(['@', '/'])).take(500).collect();
+            let words = words.filter(|word| !word.is_ascii() || !word.contains(['@', '/']));
+            let prose: String = words.take(SAMPLE_WORDS).collect();
             prose.contains(char::is_alphabetic).then(|| Language::of(&prose))
+        };
+        *self.derived(|| {
+            let key = sample().fold(0, |key, statement| memo::combine(key, statement.hash));
+            KNOWN.with(|known| known.get_or(key, read))
         })
     }
 

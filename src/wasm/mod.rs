@@ -45,6 +45,11 @@ impl Core {
         Ok(self.workspace.set_lines(path, before, after, str::from_utf8(utf8)?))
     }
 
+    #[wasm_bindgen(js_name = freeOutdated)]
+    pub fn free_outdated(&self) {
+        self.workspace.free_outdated();
+    }
+
     pub fn close(&self, path: &str) {
         self.workspace.close(path);
     }

@@ -43,6 +43,7 @@ export class Diagnostics {
       found.map((squiggle) => diagnostic(folder, squiggle)),
       version,
     );
+    await this.folders.ask(folder, (core) => core.freeOutdated());
   }
 
   /** Publishes what differs, for every file. It gives up once `isStale`. */

@@ -1,12 +1,13 @@
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { URI, Utils } from 'vscode-uri';
+import { type URI, Utils } from 'vscode-uri';
 import { Baseline, type Core, type Located } from '../../wasm/core.js';
 import { Session } from '../session.js';
 import { ALL_LINES, type KeptLines, keptByBoth, textBetween } from './kept-lines.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
 import { TrackedHost } from './tracked-host.js';
+import { parseUri } from './uri.js';
 
 interface OpenFile extends Located {
   document: TextDocument;
@@ -47,6 +48,7 @@ export class Folder {
   /** Settles once the real paths of the folder and of every open document are known. */
   #located: Promise<void> = Promise.resolve();
   readonly #asking = new Set<Promise<unknown>>();
+  readonly #unopenedUris = new Map<string, string>();
   #realPath: string;
   #isDisposed = false;
 
@@ -104,13 +106,13 @@ export class Folder {
 
   /** False for a document that only borrows a file's path, such as the old side of a git diff. */
   sharesDiskWith(document: TextDocument): boolean {
-    const { scheme, authority } = URI.parse(document.uri);
+    const { scheme, authority } = parseUri(document.uri);
     return scheme === this.uri.scheme && authority === this.uri.authority;
   }
 
   open(document: TextDocument): void {
     const text = document.getText();
-    this.#locate(this.platform.pathOf(URI.parse(document.uri)), (located) => {
+    this.#locate(this.platform.pathOf(parseUri(document.uri)), (located) => {
       this.#open.set(document.uri, { ...located, document, original: text, saved: text });
       this.update(document);
     });
@@ -202,10 +204,12 @@ export class Folder {
 
   /** The editor's name for a real path, which differs when the folder was opened through a link. */
   uriOf(realPath: string): string {
+    const known = this.documentAt(realPath)?.uri ?? this.#unopenedUris.get(realPath);
+    if (known !== undefined) return known;
     const rest = below(realPath, this.#realPath);
-    const unopened = () =>
-      rest === undefined ? this.platform.uriOf(realPath, this.uri) : Utils.joinPath(this.uri, rest);
-    return this.documentAt(realPath)?.uri ?? unopened().toString();
+    const uri = rest === undefined ? this.platform.uriOf(realPath, this.uri) : Utils.joinPath(this.uri, rest);
+    this.#unopenedUris.set(realPath, uri.toString());
+    return uri.toString();
   }
 
   /** Every open document that is this file, else its one name. */

@@ -7,6 +7,7 @@ import { Folder } from './folder.js';
 import type { KeptLines } from './kept-lines.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
+import { parseUri } from './uri.js';
 
 /** An open document, as the folder that answers for it knows it. */
 export interface Opened {
@@ -37,7 +38,7 @@ export class Folders {
   }
 
   setRoots(uris: string[]): void {
-    const wanted = uris.map((uri) => URI.parse(uri)).filter((uri) => this.platform.canRead(uri));
+    const wanted = uris.map((uri) => parseUri(uri)).filter((uri) => this.platform.canRead(uri));
     const unwanted = new Map(this.#roots.map((root) => [root.uri.toString(), root]));
     this.#roots = wanted.map((uri) => {
       const root = unwanted.get(uri.toString()) ?? this.#create(uri, false);
@@ -78,14 +79,14 @@ export class Folders {
 
   /** The innermost workspace folder around a URI. */
   rootOf(uri: string): Folder | undefined {
-    const around = this.#roots.filter((root) => root.pathInside(URI.parse(uri)) !== undefined);
+    const around = this.#roots.filter((root) => root.pathInside(parseUri(uri)) !== undefined);
     return around.sort((a, b) => b.uri.path.length - a.uri.path.length)[0];
   }
 
   async opened(uri: string): Promise<Opened | undefined> {
     const document = this.documents.get(uri);
     const folder = document && (this.rootOf(uri) ?? (await this.#ownerOfOutside(document)));
-    return folder && { folder, document, path: this.platform.pathOf(URI.parse(uri)) };
+    return folder && { folder, document, path: this.platform.pathOf(parseUri(uri)) };
   }
 
   /** The folder that a view should show while `uri` is in front. */
@@ -110,7 +111,7 @@ export class Folders {
   }
 
   async #ownerOfOutside(document: TextDocument): Promise<Folder | undefined> {
-    const uri = URI.parse(document.uri);
+    const uri = parseUri(document.uri);
     if (!this.platform.canRead(uri)) return undefined;
     const path = this.platform.pathOf(uri);
     for (const root of this.#roots.filter((root) => root.sharesDiskWith(document))) {
