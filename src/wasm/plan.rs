@@ -161,8 +161,8 @@ impl Core {
 
     /// Whether the last change was cut off before it finished.
     #[wasm_bindgen(js_name = wasInterrupted)]
-    pub fn was_interrupted(&self) -> Result<bool, JsError> {
-        history::interrupted(&self.workspace.project()).map_err(refused)
+    pub fn was_interrupted(&self) -> bool {
+        history::interrupted(&self.workspace.project())
     }
 
     /// Predicted against measured, once the written files have been reported as changed.

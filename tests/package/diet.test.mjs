@@ -140,11 +140,15 @@ test('a signal waits for the writing, and after a kill undo and apply both recov
   for (const nth of [4, 6, 7]) {
     assert.equal(run('apply plan.json --yes', `renameSync ${nth} SIGKILL`).signal, 'SIGKILL');
     assert.ok([TEXT, slimmed].includes(read('project/CLAUDE.md')));
+    if (nth === 7) {
+      for (const command of ['report', 'check', 'plan']) assert.match(run(`${command} project`).stderr, /interrupted/);
+    }
     succeed('undo project --yes');
     assert.deepEqual(snapshot(), original);
   }
   run('apply plan.json --yes', 'renameSync 7 SIGKILL');
   assert.match(succeed('apply plan.json --yes'), /interrupted/);
+  assert.equal(run('report project').stderr, '');
   assert.equal(read('project/CLAUDE.md'), slimmed);
 });
 

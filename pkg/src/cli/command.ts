@@ -35,12 +35,20 @@ export function chooseFormat<const T extends string>(value: string | undefined, 
   return format;
 }
 
+/** `recovers` is for a command that deals with an interrupted change itself. */
 export function openFolder(
   folder: string | undefined,
   flags: { agent?: string[] | undefined; tokenizer?: string | undefined } = {},
+  { recovers = false } = {},
 ): Session {
   const stats = statSync(folder ?? '.', { throwIfNoEntry: false });
   if (!stats) throw new Error(`"${folder}" is neither a folder nor a command. See --help.`);
   if (!stats.isDirectory()) throw new Error(`"${folder}" is a file. Name the folder that the agent starts in.`);
-  return openSession({ folder: folder ?? '.', agents: flags.agent ?? [], tokenizer: flags.tokenizer });
+  const session = openSession({ folder: folder ?? '.', agents: flags.agent ?? [], tokenizer: flags.tokenizer });
+  if (!recovers && session.askNow((core) => core.wasInterrupted())) {
+    console.error(
+      'context-diet: the last change was interrupted, and may be half made. "context-diet undo" takes it back.',
+    );
+  }
+  return session;
 }

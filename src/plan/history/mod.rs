@@ -94,7 +94,7 @@ pub fn last_diet(project: &Project) -> Option<PastChange> {
 
 /// Backs up, changes and records, in that order. A backup without a record therefore marks an interrupted change.
 pub fn transaction(project: &Project, verified: &Verified, command: &str, time: u64) -> Result<Transaction, Refusal> {
-    if interrupted(project)? {
+    if interrupted(project) {
         return Err(Refusal("An earlier change was interrupted. Run `context-diet undo` to take it back.".to_owned()));
     }
     let mut records = records(project)?;

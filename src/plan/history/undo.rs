@@ -14,9 +14,10 @@ pub struct Undo {
     pub transaction: Transaction,
 }
 
-/// Whether a change was cut off between its backup and its record.
-pub fn interrupted(project: &Project) -> Result<bool, Refusal> {
-    Ok(unrecorded_backup(project, &records(project)?).is_some())
+/// Whether a change was cut off between its backup and its record. A damaged history is for those who write it to report.
+pub fn interrupted(project: &Project) -> bool {
+    project.files.exists(&stored_path(project, "backups"))
+        && records(project).is_ok_and(|records| unrecorded_backup(project, &records).is_some())
 }
 
 fn unrecorded_backup(project: &Project, records: &[PastChange]) -> Option<u32> {

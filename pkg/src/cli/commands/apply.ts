@@ -41,12 +41,12 @@ export async function run(args: string[]): Promise<number> {
   if (!isAbsolute(plan.project) || !existsSync(plan.project)) {
     throw new Error(`The plan's project, ${JSON.stringify(plan.project)}, is not a folder on this machine.`);
   }
-  const session = openFolder(plan.project, { agent: [plan.agent], tokenizer: plan.tokenizer });
+  const recovers = !values['dry-run'];
+  const session = openFolder(plan.project, { agent: [plan.agent], tokenizer: plan.tokenizer }, { recovers });
   const [allowed, { color }] = [allowance(values), terminal()];
   say(`In ${JSON.stringify(plan.project)}:`);
 
-  const undo =
-    !values['dry-run'] && session.askNow((core) => core.wasInterrupted() && core.prepareUndo(allowed, color));
+  const undo = recovers && session.askNow((core) => core.wasInterrupted() && core.prepareUndo(allowed, color));
   if (undo) {
     say(`An earlier change was interrupted. It is taken back first.\n${undo.preview}`);
     if (!values.yes && !(await confirm('Take it back?'))) return finish();

@@ -17,7 +17,7 @@ const flags = { ...allowanceFlags, format: commonFlags.format, yes: { type: 'boo
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, flags);
   const { say, finish } = reporter(values.format);
-  const session = openFolder(positionals[0]);
+  const session = openFolder(positionals[0], {}, { recovers: true });
   const change = session.askNow((core) => core.prepareUndo(allowance(values), terminal().color));
   if (!change) say('Nothing to undo in this project.');
   else if (await carryOut(session, change, { yes: values.yes, done: 'Restored.', say })) return finish(change);
