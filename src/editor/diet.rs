@@ -44,7 +44,7 @@ pub struct FileDiff {
 }
 
 pub fn propose(project: &Project) -> Result<Diet, Refusal> {
-    let plan = plan::propose(project, &Consent::default())?;
+    let plan = plan::propose_for(project, super::subject::shown_agents(project).first().copied(), &Consent::default())?;
     let step = |step: &Step| DietStep {
         id: step.id,
         label: printable(&excerpt(if step.heading.is_empty() { &step.path } else { &step.heading }, 80)).into_owned(),
