@@ -163,3 +163,58 @@ describe('VS Code, in the web host and an untrusted workspace', () => {
     }),
   );
 });
+
+describe('VS Code, beyond one trusted folder', () => {
+  const sandbox = new Sandbox({
+    ...SHOP,
+    '../blog/.git/HEAD': '',
+    '../blog/AGENTS.md': BLOATED,
+    '../both.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'blog' }] }),
+    '../lone/.claude/CLAUDE.md': '# Notes\n\n@../steps.md\n\nUse tabs.\n',
+    '../lone/steps.md': BLOATED,
+  });
+  const code = new VsCode();
+  const step = (name, run) => it(name, code.step(run));
+  const header = (text) => code.find('.sidebar .pane-header', text);
+  const window = { workspace: sandbox.path('../both.code-workspace'), file: sandbox.path('../blog/AGENTS.md') };
+  before(() => code.start(sandbox, { isTrusted: false, window }));
+  after(() => code.stop().finally(() => sandbox.remove()));
+
+  step('plans for the folder and the agent in front, and applies it from another folder', async () => {
+    await code.lens(/in every Codex session/).waitFor();
+    await code.command('Context Diet: Plan a Diet');
+    const resident = /blog · Codex: (\d+)/.exec(await header(/blog · Codex: \d+/).innerText())[1];
+    await code.find('.sidebar .message', `: ${resident} →`).waitFor();
+    await code.goTo(sandbox.path('CLAUDE.md'));
+    await header(/shop · Claude Code/).waitFor();
+    await header(/Diet\s*blog/i).waitFor();
+    await code.find('.sidebar .monaco-list-row', 'Apply the ticked steps').click();
+    await eventually(() => assert.doesNotMatch(sandbox.read('../blog/AGENTS.md'), /Warm the cache/));
+    assert.equal(sandbox.read('CLAUDE.md'), SHOP['CLAUDE.md']);
+  });
+
+  step("counts the user's own files once the workspace is trusted", async () => {
+    await code.find('.statusbar-item [aria-label*="from 3 files"][aria-label*="Restricted Mode"]').waitFor();
+    await code.command('Manage Workspace Trust');
+    await code.find('.workspace-trust-editor .monaco-button', /^Trust/).click();
+    await code.find('.statusbar-item [aria-label*="from 4 files"]').waitFor();
+  });
+
+  step('measures a lone file from the folder above .claude', async () => {
+    await code.open({ file: sandbox.path('../lone/.claude/CLAUDE.md') });
+    await code.lens(/Imports steps\.md: \d+ tokens/).waitFor();
+  });
+
+  step('ticks off the walkthrough, and asks for a file when none is open', async () => {
+    const button = (text) => code.find('.getting-started-step .monaco-button', text);
+    await code.page.getByRole('tab', { name: 'Context Diet' }).click();
+    await code.command('View: Close All Editors');
+    await code.command('Welcome: Open Walkthrough');
+    await code.find('.quick-input-list .monaco-list-row', 'Context Diet').click();
+    await button('Open the Sidebar').click();
+    await code.find('.getting-started-step[data-step-id$="#costs"] .complete').waitFor();
+    await code.find('.getting-started-step', 'Plan a diet').click();
+    await button('Plan a Diet').click();
+    await code.find('.notification-toast', 'Open a folder or an instruction file first').waitFor();
+  });
+});
