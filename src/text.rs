@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,16 @@ pub fn is_han(c: char) -> bool {
 
 pub fn is_kana(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30FA}' | 'ー' | '\u{FF66}'..='\u{FF9F}')
+}
+
+/// `text` with kana and their voicing marks joined, which text from a macOS file name or a PDF keeps apart.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    let is_mark =
+        |last: usize| text.get(last.saturating_sub(2)..).is_some_and(|it| it.starts_with(['\u{3099}', '\u{309A}']));
+    match memchr::memchr2_iter(0x99, 0x9A, text.as_bytes()).any(is_mark) {
+        true => text.nfc().collect(),
+        false => Cow::Borrowed(text),
+    }
 }
 
 /// The sentences of `text`, trimmed. A line break ends one.

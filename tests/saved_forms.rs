@@ -60,3 +60,12 @@ fn line_endings_and_no_break_spaces_change_no_finding() {
         assert!(guard::compare(&fixture(CLEAN).project(), &fixture(&saved).project()).is_empty(), "{saved:?}");
     }
 }
+
+#[test]
+fn kana_with_separate_voicing_marks_are_read_as_one() {
+    let apart = |text: &str| text.replace('ば', "は\u{3099}").replace('ど', "と\u{3099}");
+    for text in ["例えば `docs/gone.md` に書く。\n", "`docs/gone.md` などがある。\n"] {
+        assert_eq!([reading(text), reading(&apart(text))].map(|[findings, ..]| findings.len()), [0, 0], "{text}");
+    }
+    assert_eq!(reading("`docs/gone.md` に書いてある。\n")[0].len(), 1);
+}

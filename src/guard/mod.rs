@@ -65,20 +65,21 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
     let successors = Successors::new(base, current, &after);
     let renames = Renames::new(current, &before, &after);
     let mut explainer = Explainer::new(current, &before, &after);
+    let is_same_layout = before.layout.equals(&after.layout);
     let mut findings = Vec::new();
     for (index, old) in before.entries.iter().enumerate() {
         // After a keystroke nearly every entry is where it was, and looking there is far cheaper than by path.
-        if after
-            .entries
-            .get(index)
-            .is_some_and(|new| Rc::ptr_eq(&old.document, &new.document) && is_unchanged(old, new))
-        {
+        if after.entries.get(index).is_some_and(|new| {
+            Rc::ptr_eq(&old.document, &new.document)
+                && sends_the_same(old, new)
+                && (is_same_layout || new.stands_in_for(old))
+        }) {
             continue;
         }
         let Some(old) = renames.follow(old) else { continue };
         let old = &*old;
         let same_file: Vec<&Entry> = graph.entries_for(&old.real).iter().map(|entry| &after.entries[*entry]).collect();
-        if same_file.iter().any(|new| is_unchanged(old, new)) {
+        if same_file.iter().any(|new| sends_the_same(old, new) && new.stands_in_for(old)) {
             continue;
         }
         let rules = protection::rules(base, &old.real, &old.document);
@@ -98,11 +99,10 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
     findings
 }
 
-fn is_unchanged(old: &Entry, new: &Entry) -> bool {
+fn sends_the_same(old: &Entry, new: &Entry) -> bool {
     (Rc::ptr_eq(&old.document, &new.document) || old.document.text() == new.document.text())
         && (Rc::ptr_eq(&old.sent, &new.sent) || old.sent.ranges().eq(new.sent.ranges()))
         && old.scope == new.scope
-        && new.stands_in_for(old)
 }
 
 fn statement_range(document: &Document, statement: usize) -> Range<usize> {

@@ -5,6 +5,7 @@ pub const NAME: char = '\u{FFFC}';
 
 /// In lower case, without emphasis, with single spaces, and with [`NAME`] for each code span and path.
 pub fn prose(sentence: &str) -> String {
+    let sentence = &*crate::text::composed(sentence);
     let is_path_part = |c: char| c.is_ascii_alphanumeric() || "._-/~@#".contains(c);
     // In a piece that was cut out of a code span, nothing tells the code from the rest.
     let is_paired = sentence.matches('`').count().is_multiple_of(2);

@@ -4,7 +4,7 @@
 //! for writing in that file's language: a topic's condition, or a sentence.
 
 use crate::memo;
-use crate::text::{Language, is_han, is_kana};
+use crate::text::{Language, composed, is_han, is_kana};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -142,7 +142,7 @@ pub fn is_routine_command(line: &str) -> bool {
 /// topic.
 fn for_each_unit(text: &str, mut visit: impl FnMut(u64, bool)) {
     let mut word = String::new();
-    for c in text.chars().chain([' ']).filter(|c| !matches!(c, '\'' | '’')) {
+    for c in composed(text).chars().chain([' ']).filter(|c| !matches!(c, '\'' | '’')) {
         if c.is_ascii_alphanumeric() {
             word.push(c.to_ascii_lowercase());
             continue;
