@@ -9,6 +9,7 @@ use std::ops::Range;
 
 /// How many spans and words of one rule are compared, which keeps the work for it constant.
 const COMPARED: usize = 48;
+const SMALL_EDIT_BYTES: usize = 200;
 
 /// Between two things, each of these says which is acted on.
 const DIRECTIONS: [&str; 14] =
@@ -95,6 +96,9 @@ fn is_replaced(old: &[String], new: &[String], is_alike: impl Fn(&str, &str) -> 
 
 /// Whether the one place where the texts differ turns the rule round, or makes it a wish.
 fn is_turned(old: &str, new: &str) -> bool {
+    if old.len().abs_diff(new.len()) > SMALL_EDIT_BYTES {
+        return false;
+    }
     let (old, new) = (pieces(old), pieces(new));
     let same = |(a, b): &(&&str, &&str)| a.eq_ignore_ascii_case(b);
     let start = old.iter().zip(&new).take_while(same).count();

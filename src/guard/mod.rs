@@ -87,8 +87,9 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
             is_sent(old, &statement_range(&old.document, rule.statement))
                 && !protection::heads_list(&old.document, rule.statement)
         };
+        let mut fates = FxHashMap::default();
         for rule in rules.iter().filter(guarded) {
-            let outcome = match successors.fate(old, rule, &same_file) {
+            let outcome = match successors.fate(old, rule, &same_file, &mut fates) {
                 Fate::Kept => continue,
                 Fate::Reworded(new, statement) => Outcome::reworded(new, statement, false),
                 Fate::Lost => explainer.explain(index, old, rule),

@@ -2,6 +2,7 @@
 
 use crate::actions::diet::vocabulary::{Found, Vocabulary};
 use crate::document::{Document, Statement, StatementKind};
+use crate::memo::{self, Memo};
 use crate::protection::Rule;
 use crate::protection::demands::{Words, words_of};
 use crate::references::prose::{NAME, prose};
@@ -51,7 +52,20 @@ pub fn new_limit(old: &Document, rule: &Rule, new: &Document, statement: usize) 
     worded.or_else(|| limit(new, statement).filter(|now| limit(old, rule.statement) != Some(now)))
 }
 
+/// A hash of all that stands around a statement.
+pub fn hash_after(seed: u64, document: &Document, statement: usize) -> u64 {
+    surroundings(document, statement).fold(seed, |seed, (place, text)| memo::hash_after(seed ^ place as u64, text))
+}
+
 fn worded_limit(place: Place, text: &str, rule: &Statement) -> Option<&'static str> {
+    // One heading is read for every rule under it.
+    thread_local!(static KNOWN: Memo<Option<&'static str>> = Memo::new(1024));
+    let is_set_off = rule.quoted || rule.kind == StatementKind::Code;
+    let key = memo::hash_after(place as u64 * 2 + u64::from(is_set_off), text);
+    KNOWN.with(|known| known.get_or(key, || read_limit(place, text, is_set_off)))
+}
+
+fn read_limit(place: Place, text: &str, is_set_off: bool) -> Option<&'static str> {
     if place == Place::Above && ["del", "s", "strike"].contains(&text) {
         return Some(TAKEN_BACK);
     }
@@ -67,7 +81,6 @@ fn worded_limit(place: Place, text: &str, rule: &Statement) -> Option<&'static s
     let says = |list| clauses.iter().filter(is_about_rule).any(|found| found.has(list));
     // "Deprecated" speaks of the rule, and "Deprecated endpoints" doesn't.
     let is_label = |list| clauses.iter().filter(is_about_rule).any(|found| found.has(list) && found.unlisted == 0);
-    let is_set_off = rule.quoted || rule.kind == StatementKind::Code;
     if says("withdrawn") || is_label("status") {
         Some(TAKEN_BACK)
     } else if says("shown") || place == Place::Above && (is_label("example") || is_set_off && says("instance")) {

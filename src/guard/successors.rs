@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 type ByText = Rc<FxHashMap<u64, usize>>;
 
+#[derive(Clone, Copy)]
 pub enum Fate<'a> {
     Kept,
     /// As this statement of that entry.
@@ -32,7 +33,8 @@ pub struct Successors<'a> {
 
 #[derive(Default)]
 struct Index<'a> {
-    by_word: FxHashMap<u64, Vec<(&'a Entry, usize)>>,
+    /// The statements, and their clauses, that hold each word.
+    by_word: FxHashMap<u64, Vec<(&'a Entry, usize, usize)>>,
 }
 
 /// A document's statements, by the fingerprint of their words.
@@ -66,12 +68,24 @@ impl<'a> Successors<'a> {
         Self { base, current, after, by_text: RefCell::default(), everywhere: OnceCell::new() }
     }
 
-    pub fn fate(&self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
+    /// `known` serves the rules of one `old` entry, where a rule may stand thousands of times.
+    pub fn fate(
+        &self,
+        old: &Entry,
+        rule: &Rule,
+        same_file: &[&'a Entry],
+        known: &mut FxHashMap<u64, Fate<'a>>,
+    ) -> Fate<'a> {
         let key = with_support(&old.document, rule);
         if same_file.iter().any(|new| self.untouched(new).get(&key).is_some_and(|at| self.reaches(old, rule, new, *at)))
         {
             return Fate::Kept;
         }
+        let key = setting::hash_after(key, &old.document, rule.statement);
+        *known.entry(key).or_insert_with(|| self.search(old, rule, same_file))
+    }
+
+    fn search(&self, old: &Entry, rule: &Rule, same_file: &[&'a Entry]) -> Fate<'a> {
         let old_demands = Demands::of(&old.document, rule.statement);
         let is_copy = |new: &Entry| {
             let stands = |statement: &usize| {
@@ -90,9 +104,17 @@ impl<'a> Successors<'a> {
         if same_file.iter().copied().chain(&self.after.entries).any(is_copy) {
             return Fate::Kept;
         }
+        // The clauses of one long rule ask about the same statements again and again.
+        let mut known: FxHashMap<(*const Entry, usize), bool> = FxHashMap::default();
+        let mut is_fit = |new: &Entry, statement| {
+            *known.entry((new, statement)).or_insert_with(|| {
+                Demands::of(&new.document, statement).exceptions.is_subset(&old_demands.exceptions)
+                    && self.reaches(old, rule, new, statement)
+            })
+        };
         let mut successor = None;
         for demand in &old_demands.clauses {
-            match self.successor(old, rule, &old_demands, demand) {
+            match self.successor(demand, &mut is_fit) {
                 Some(found) => successor = successor.or(Some(found)),
                 None => return Fate::Lost,
             }
@@ -129,24 +151,16 @@ impl<'a> Successors<'a> {
     }
 
     /// The first of the rules that together demand all that `demand` did. One rule may have been split in several.
-    fn successor(
-        &self,
-        old: &Entry,
-        rule: &Rule,
-        old_demands: &Demands,
-        demand: &Demand,
-    ) -> Option<(&'a Entry, usize)> {
+    fn successor(&self, demand: &Demand, is_fit: &mut impl FnMut(&Entry, usize) -> bool) -> Option<(&'a Entry, usize)> {
         let index = self.everywhere.get_or_init(|| self.index());
         let holders = |word: &u64| index.by_word.get(word).map_or(&[][..], Vec::as_slice);
         let mut open = demand.words();
         let mut first = None;
         while let Some(rarest) = open.iter().copied().min_by_key(|word| holders(word).len()) {
-            let (found, words) = holders(&rarest).iter().take(COMPARED).find_map(|&(new, statement)| {
+            let (found, words) = holders(&rarest).iter().take(COMPARED).find_map(|&(new, statement, clause)| {
                 let new_demands = Demands::of(&new.document, statement);
-                let is_fit = new_demands.exceptions.is_subset(&old_demands.exceptions)
-                    && self.reaches(old, rule, new, statement);
-                let parts = new_demands.clauses.iter().filter(|new| is_fit && new.keeps_part_of(demand));
-                Some(((new, statement), parts.map(Demand::words).find(|words| words.contains(&rarest))?))
+                let is_fit = new_demands.clauses[clause].keeps_part_of(demand) && is_fit(new, statement);
+                is_fit.then(|| ((new, statement), new_demands.clauses[clause].words()))
             })?;
             open.retain(|word| !words.contains(word));
             first = first.or(Some(found));
@@ -164,8 +178,10 @@ impl<'a> Successors<'a> {
             let statements: FxHashSet<usize> =
                 marked.iter().flat_map(|rules| rules.iter().map(|rule| rule.statement)).chain(detected).collect();
             for statement in statements {
-                for word in Demands::of(&entry.document, statement).words() {
-                    index.by_word.entry(word).or_default().push((entry, statement));
+                for (clause, demand) in Demands::of(&entry.document, statement).clauses.iter().enumerate() {
+                    for word in demand.words() {
+                        index.by_word.entry(word).or_default().push((entry, statement, clause));
+                    }
                 }
             }
         }
