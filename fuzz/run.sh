@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 seconds=${1:-60}
 targets=("${@:2}")
-[ $# -gt 1 ] || targets=(document tokens imports rules checks edits transcripts database stored)
+[ $# -gt 1 ] || targets=(document typing tokens imports rules checks edits transcripts database stored)
 
 PATH="$TOOLS/cargo-fuzz/bin:$PATH"
 command -v cargo-fuzz >/dev/null || cargo install cargo-fuzz --locked --debug --root "$TOOLS/cargo-fuzz"

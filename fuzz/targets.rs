@@ -27,6 +27,7 @@ pub fn named(name: &str) -> Target {
     }
     match name {
         "document" => document,
+        "typing" => typing,
         "tokens" => token_counts,
         "imports" => imports,
         "rules" => rules,
@@ -84,6 +85,22 @@ fn document(input: &[u8]) {
     assert!(directives::of(&document).all(|it| it.subject(&document).is_none_or(|at| at < statements.len())));
     let _ = (document.language(), yaml::parse(document.text()));
     let _ = document.front_matter().map(|header| header.parse(document.text()));
+}
+
+/// Two bytes say where an edit is and how much it takes out, and the second text is what it puts in.
+fn typing(input: &[u8]) {
+    let [place, length, rest @ ..] = input else { return };
+    let (text, typed) = texts(rest);
+    let earlier = Document::new(String::from_utf8_lossy(text));
+    let start = earlier.text().floor_char_boundary(earlier.text().len() * usize::from(*place) / 255);
+    let end = earlier.text().floor_char_boundary(start + usize::from(*length % 32));
+    earlier.mentions();
+    let revised = earlier.revised(start..end, &String::from_utf8_lossy(typed));
+    let fresh = Document::new(revised.text());
+    assert_eq!((revised.statements(), revised.sections()), (fresh.statements(), fresh.sections()));
+    assert_eq!((revised.links(), revised.mentions()), (fresh.links(), fresh.mentions()));
+    assert_eq!((revised.code_spans(), revised.comments()), (fresh.code_spans(), fresh.comments()));
+    assert_eq!(revised.line_count(), fresh.line_count());
 }
 
 fn token_counts(input: &[u8]) {

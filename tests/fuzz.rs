@@ -11,7 +11,7 @@ fn files(folder: &str) -> Vec<Vec<u8>> {
 #[test]
 fn every_target_passes_on_its_seeds() {
     for (folder, names) in [
-        ("fuzz/seeds/markdown", "document tokens imports rules checks edits"),
+        ("fuzz/seeds/markdown", "document typing tokens imports rules checks edits"),
         ("fuzz/seeds/json", "stored"),
         ("tests/transcripts", "transcripts database"),
     ] {
