@@ -302,6 +302,9 @@ fn a_rule_that_is_only_set_off_still_binds() {
         "- _\n  - If unsure, ask.",
         "- _\n  - `archive/`",
         "_ Ask the owner(s).",
+        "- _\n  - Only stage the files that you changed.",
+        "- _\n  - Phase 0 (optional): fetch, and look at what others have pushed.",
+        "## 国際化と一時ファイル\n_",
         "- Coverage limits do not apply to tests.\n- _",
     ] {
         let findings = edit(rule, &frame.replace('_', rule));

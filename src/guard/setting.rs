@@ -12,6 +12,7 @@ use std::sync::LazyLock;
 /// These two keep the work for one rule constant.
 const READ_BYTES: usize = 400;
 const FOLLOWED: usize = 8;
+const REMARK_BYTES: usize = 48;
 
 /// Each completes "This protected rule …".
 const TAKEN_BACK: &str = "is now marked as old, optional or not in force";
@@ -66,6 +67,10 @@ fn worded_limit(place: Place, text: &str, rule: &Statement) -> Option<&'static s
 }
 
 fn read_limit(place: Place, text: &str, is_set_off: bool) -> Option<&'static str> {
+    // A nested item that goes on is how-to, and speaks of something of its own.
+    if place == Place::Nested && text.len() > REMARK_BYTES {
+        return None;
+    }
     if place == Place::Above && ["del", "s", "strike"].contains(&text) {
         return Some(TAKEN_BACK);
     }
@@ -112,14 +117,15 @@ fn form_limit(document: &Document, index: usize) -> Option<&'static str> {
 
 /// "Only on Fridays" limits the item above it. "If unsure, ask" is how-to.
 fn is_limiter(text: &str) -> bool {
-    !text.contains([',', '，', '、', ':', '：', '`']) && WORDS.find(text).has("only")
+    let says_only = WORDS.find(text).opening == Some("limiter") || text.trim_end_matches('。').ends_with("のみ");
+    says_only && !text.contains([',', '，', '、'])
 }
 
 fn sets_new_condition(text: &str, before: &[(Place, &str)]) -> bool {
     let last_sentence = crate::text::sentences(text).last().map_or(text, |sentence| &text[sentence]);
     let clause = last_sentence.split([',', '，', '、']).next().unwrap_or_default();
     let found = WORDS.find(clause);
-    (found.opening == Some("opening") || found.has("condition") || found.has("only")) && {
+    (found.opening == Some("opening") || found.has("condition") || found.has("limiter")) && {
         let framing = before.iter().filter(|(place, _)| !matches!(place, Place::Previous | Place::Next));
         let known: Words = framing.flat_map(|(_, text)| words_of(text)).collect();
         // Without spaces there are no words to take one by one, and the clause is a single piece.
