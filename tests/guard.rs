@@ -396,3 +396,10 @@ fn a_rename_does_not_hide_a_removal() {
         assert!(fails(&compare(&at("old", "Never deploy."), &at("new", ""))), "{file}");
     }
 }
+
+#[test]
+fn a_long_rule_is_quoted_where_it_changed() {
+    let ending = |branch: &str| format!("{}Never force-push to {branch}.", "这条分支很重要。".repeat(30));
+    let findings = edit(&ending("main"), &ending("staging"));
+    assert!(findings[0].contains("to main.”") && findings[0].contains("to staging.”"), "{findings:?}");
+}

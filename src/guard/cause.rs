@@ -126,12 +126,12 @@ impl<'a> Explainer<'a> {
         let words = words_of(text);
         let shared = added.iter().map(|(index, other)| (likeness(&words, other), *index));
         let (_, statement) = shared.filter(|(percent, _)| *percent >= 50).max()?;
-        Some(Outcome::reworded(new, statement, true))
+        Some(Outcome::reworded(text, new, statement, true))
     }
 }
 
 fn lost(what_happened: String, path: &Rc<str>, range: Range<usize>) -> Outcome {
-    Outcome { is_lost: true, what_happened, path: path.clone(), range }
+    Outcome { is_lost: true, what_happened, path: path.clone(), range, skipped: 0 }
 }
 
 fn find(document: &Document, text: &str) -> Option<Range<usize>> {

@@ -39,6 +39,8 @@ struct Outcome {
     what_happened: String,
     path: Rc<str>,
     range: Range<usize>,
+    /// How many bytes of the rule its quotation leaves out, to get to what changed.
+    skipped: usize,
 }
 
 /// The guard. `base` alone decides which rules are protected and which agents count, so that one change can't both
@@ -91,7 +93,12 @@ fn compare_for(agent: &'static Agent, base: &Project, current: &Project) -> Vec<
         for rule in rules.iter().filter(guarded) {
             let outcome = match successors.fate(old, rule, &same_file, &mut fates) {
                 Fate::Kept => continue,
-                Fate::Reworded(new, statement) => Outcome::reworded(new, statement, false),
+                Fate::Reworded(new, statement) => Outcome::reworded(
+                    &old.document[statement_range(&old.document, rule.statement)],
+                    new,
+                    statement,
+                    false,
+                ),
                 Fate::Lost => explainer.explain(index, old, rule),
             };
             findings.push(Finding { rule: rule.clone(), old: old.clone(), agents: Vec::new(), outcome });
@@ -128,19 +135,27 @@ fn is_sent(entry: &Entry, range: &Range<usize>) -> bool {
 }
 
 impl Outcome {
-    fn reworded(new: &Entry, statement: usize, is_lost: bool) -> Self {
+    fn reworded(old: &str, new: &Entry, statement: usize, is_lost: bool) -> Self {
         let range = statement_range(&new.document, statement);
         let verdict = if is_lost { "was reworded, and its prohibition or object changed" } else { "was reworded" };
-        let what_happened = format!("{verdict}. After: “{}”", excerpt(&new.document[range.clone()], QUOTED));
-        Self { is_lost, what_happened, path: new.real.clone(), range }
+        let text = &new.document[range.clone()];
+        let same: Vec<usize> =
+            old.char_indices().zip(text.chars()).take_while(|((_, a), b)| a == b).map(|((at, _), _)| at).collect();
+        let skipped = if same.len() > QUOTED * 3 / 4 { same[same.len() - QUOTED / 4] } else { 0 };
+        let what_happened = format!("{verdict}. After: “{}”", quotation(text, skipped));
+        Self { is_lost, what_happened, path: new.real.clone(), range, skipped }
     }
 }
 
+fn quotation(text: &str, skipped: usize) -> String {
+    [if skipped > 0 { "…" } else { "" }, &excerpt(&text[skipped..], QUOTED)].concat()
+}
+
 fn diagnostic(base: &Project, current: &Project, Finding { rule, old, agents, outcome }: Finding) -> Diagnostic {
-    let Outcome { is_lost, what_happened, path, range } = outcome;
-    let quoted = |statement: usize| excerpt(&old.document[statement_range(&old.document, statement)], QUOTED);
-    let above = rule.source.map_or_else(String::new, |source| quoted(source) + " … ");
-    let text = above + &quoted(rule.statement);
+    let Outcome { is_lost, what_happened, path, range, skipped } = outcome;
+    let quoted = |statement, skipped| quotation(&old.document[statement_range(&old.document, statement)], skipped);
+    let above = rule.source.map_or_else(String::new, |source| quoted(source, 0) + " … ");
+    let text = above + &quoted(rule.statement, skipped);
     let place = format!("{}:{}", base.display(&old.real), old.document.line(rule.lines.start));
     let (id, agents) = (&rule.id, agents.join(", "));
     let reason = current.config.removed_rules.get(id).filter(|reason| !reason.trim().is_empty());
