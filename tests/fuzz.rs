@@ -20,3 +20,11 @@ fn every_target_passes_on_its_seeds() {
         }
     }
 }
+
+#[test]
+fn every_finding_stays_fixed() {
+    for file in std::fs::read_dir("fuzz/findings").unwrap().map(Result::unwrap) {
+        let name = file.file_name().into_string().unwrap();
+        targets::named(name.split('-').next().unwrap())(&std::fs::read(file.path()).unwrap());
+    }
+}

@@ -78,7 +78,7 @@ impl<'a> Database<'a> {
     fn page(&mut self, number: usize, seen: &mut FxHashSet<usize>) -> Option<Vec<u8>> {
         let (path, offset) = match self.logged.get(&number) {
             Some(&offset) => (self.log_path.as_str(), offset),
-            None => (self.path, number.checked_sub(1)? as u64 * self.page_size as u64),
+            None => (self.path, u64::from(u32::try_from(number).ok()?.checked_sub(1)?) * self.page_size as u64),
         };
         let mut page = vec![0; self.usable_size];
         (seen.insert(number) && self.source.read_at(path, offset, &mut page) == page.len()).then_some(page)
