@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
@@ -107,7 +108,12 @@ async function library(): Promise<void> {
   }
 }
 
-const SUITES: Record<string, () => unknown> = { editing, checking, reporting, counting, dieting, library };
+function vscode(): void {
+  const projects = ['small project=example', `1,000 files=${generated()}`];
+  execFileSync('node', ['bench/first-lens.mjs', ...projects], { stdio: 'inherit' });
+}
+
+const SUITES: Record<string, () => unknown> = { editing, checking, reporting, counting, dieting, library, vscode };
 
 async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !(name in SUITES));

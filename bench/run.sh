@@ -15,6 +15,6 @@ peers=${PEERS:-$TOOLS/peers}
 [ -x "$TOOLS/hyperfine/bin/hyperfine" ] ||
   micromamba create -y -q -p "$TOOLS/hyperfine" --override-channels -c conda-forge 'hyperfine>=1.19'
 
-bash scripts/build.sh --package >&2
+{ bash scripts/build.sh && bash scripts/install-browser.sh && bash scripts/install-editors.sh; } >&2
 esbuild bench/main.ts --bundle --platform=node --log-level=warning --outfile=target/bench.cjs
 PATH="$TOOLS/hyperfine/bin:$peers/bin:$PATH" SHARED=$(realpath "${SHARED:-../shared}") node target/bench.cjs "$@"
