@@ -1,10 +1,13 @@
 //! Whether two statements that read alike are one statement where they stand, and worth a report.
 
-use super::judge::{self, Class, Lexicon, Rivalry};
+use super::judge::{self, Class, Rivalry, lexicon};
 use super::passage::Spot;
 use super::setting::{Setting, Subject, continues_previous, lead, tail};
 use super::sketch::UnitKind;
 use crate::document::StatementKind;
+
+/// In bytes. A path or a name of this length says enough by itself.
+const LONG_LITERAL: usize = 24;
 
 /// How far two statements can be taken for one, where they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +40,7 @@ pub fn footing(a: &Spot, b: &Spot) -> Footing {
     let is_specific =
         |subjects: &[Subject]| subjects.iter().any(|(_, class)| matches!(class, Class::Literal | Class::Qualifier));
     let is_rival = |(ours, _): &Subject| {
-        only_theirs.iter().any(|(theirs, _)| Lexicon::get().rivalry(*ours, *theirs) >= Rivalry::Subjects)
+        only_theirs.iter().any(|(theirs, _)| lexicon::rivalry(*ours, *theirs) >= Rivalry::Subjects)
     };
     let other_subjects = only_ours.iter().any(is_rival)
         || (is_specific(&only_ours) && is_specific(&only_theirs))
@@ -99,9 +102,8 @@ pub fn is_worth_reporting(spot: &Spot) -> bool {
         _ if text.starts_with('[') && text.ends_with(')') && text.contains("](#") => false,
         _ => {
             let reading = judge::reading(text);
-            reading.weight() >= 12
-                || (reading.weight() >= 8
-                    && reading.terms.iter().filter(|term| !term.class.is_punctuation()).count() >= 2)
+            let words = reading.terms.iter().filter(|term| !term.class.is_punctuation()).count();
+            reading.weight() >= 12 || (reading.weight() >= 8 && (words >= 2 || text.len() >= LONG_LITERAL))
         }
     }
 }

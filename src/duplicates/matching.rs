@@ -220,14 +220,17 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, footing: Footing) -> 
 
 /// A sentence that two paragraphs share is no duplicate when the rest of them is a variation on one rule.
 fn is_qualified_by_neighbours(a: Located, b: Located) -> bool {
-    if [a, b].iter().any(|each| each.unit().kind != UnitKind::Sentence) {
-        return false;
-    }
-    let (ours, theirs) = (a.neighbours(), b.neighbours());
+    let is_variation = match [a, b].map(|each| each.unit().kind == UnitKind::Sentence) {
+        [false, false] => return false,
+        [true, true] => {
+            let (ours, theirs) = (a.neighbours(), b.neighbours());
+            (ours & theirs).count_ones() * 4 >= ours.count_ones().min(theirs.count_ones())
+        }
+        // A paragraph's sentences are compared one by one, each with its neighbours.
+        _ => [a, b].iter().all(|each| each.sketch.family(each.number).len() > 1),
+    };
     let [a, b] = [a, b].map(|each| &each.entry.document[each.sketch.family(each.number)[0].range.clone()]);
-    (ours & theirs).count_ones() * 4 >= ours.count_ones().min(theirs.count_ones())
-        || a.len().max(b.len()) > LONGEST_PARAGRAPH
-        || judge::disagree(&judge::reading(a), &judge::reading(b))
+    is_variation || a.len().max(b.len()) > LONGEST_PARAGRAPH || judge::disagree(&judge::reading(a), &judge::reading(b))
 }
 
 /// A protected rule stays resident on purpose when the text around it is read on demand.

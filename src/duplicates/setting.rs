@@ -1,7 +1,7 @@
 //! What stands above a statement: its headings, its lead-in and the items it is nested in. The same
 //! words can be an order under one heading and a ban under another, or be about another subject.
 
-use super::judge::{self, Class, Lexicon, Reading, Tag};
+use super::judge::{self, Class, Reading, Tag, lexicon};
 use super::passage::Spot;
 use crate::document::{Document, StatementKind};
 use crate::path;
@@ -51,6 +51,10 @@ pub fn tail(text: &str) -> &str {
     &text[text.floor_char_boundary(text.len().saturating_sub(400))..]
 }
 
+fn is_subject(meaning: u32, class: Class) -> bool {
+    class.is_key() && class != Class::Number && !lexicon::has(Tag::General, meaning)
+}
+
 impl Setting {
     pub fn of(spot: &Spot) -> Setting {
         let document = &*spot.document;
@@ -93,9 +97,6 @@ impl Setting {
     /// The words of `readings` that name a subject which `other` doesn't.
     fn subjects<'a>(readings: &'a [Rc<Reading>], other: &'a Setting) -> impl Iterator<Item = Subject> {
         let mentions = readings.iter().flat_map(|reading| &reading.mentions);
-        let is_subject = |meaning, class: Class| {
-            class.is_key() && class != Class::Number && !Lexicon::get().has(Tag::General, meaning)
-        };
         mentions
             .map(|mention| (mention.meaning, mention.class))
             .filter(move |(meaning, class)| is_subject(*meaning, *class) && !other.names(*meaning))
@@ -104,18 +105,17 @@ impl Setting {
     /// The subjects that only this one stands under. Mere topics are left out.
     pub fn own_subjects(&self, other: &Setting) -> Vec<Subject> {
         let all = Self::subjects(&self.leads, other).chain(Self::subjects(&self.headings, other));
-        all.filter(|(meaning, _)| !Lexicon::get().has(Tag::Topic, *meaning)).take(32).collect()
+        all.filter(|(meaning, _)| !lexicon::has(Tag::Topic, *meaning)).take(32).collect()
     }
 
     /// What it makes of a plain statement.
     pub fn force(&self) -> Force {
-        let lexicon = Lexicon::get();
-        let gates = |reading: &Reading| reading.mentions.iter().any(|mention| lexicon.has(Tag::Gate, mention.meaning));
+        let gates = |reading: &Reading| reading.mentions.iter().any(|mention| lexicon::has(Tag::Gate, mention.meaning));
         let bans = |reading: &Reading| {
             let last = reading.clauses.iter().rev().find(|clause| !clause.is_aside());
             last.is_some_and(|clause| clause.negated)
                 || (reading.mentions.is_empty() && reading.has(Class::Not))
-                || reading.terms.iter().any(|term| lexicon.has(Tag::Warning, term.stem))
+                || reading.terms.iter().any(|term| lexicon::has(Tag::Warning, term.stem))
         };
         let nearest = || self.leads.iter().chain(self.headings.first());
         if self.own.has(Class::Not) || self.own.has(Class::Instead) || self.own.has(Class::Must) {
@@ -156,8 +156,14 @@ impl Setting {
         };
         self.force() == other.force()
             && cues(self) == cues(other)
-            && Self::subjects(&self.leads, other).chain(Self::subjects(&self.headings, other)).next().is_none()
-            && Self::subjects(&other.leads, self).next().is_none()
+            && self.all().all(|reading| other.spells_out(reading))
+            && other.leads.iter().all(|reading| self.spells_out(reading))
+    }
+
+    /// Whether it has the very words of each subject in `reading`. Text is deleted on this answer, so no synonym will do.
+    fn spells_out(&self, reading: &Reading) -> bool {
+        let has = |stem| self.all().chain([&self.own]).any(|own| own.terms.iter().any(|term| term.stem == stem));
+        reading.terms.iter().filter(|term| is_subject(term.meaning, term.class)).all(|term| has(term.stem))
     }
 }
 
@@ -166,6 +172,6 @@ pub fn continues_previous(text: &str) -> bool {
     let reading = judge::reading(text);
     reading.terms.iter().find(|term| !term.class.is_punctuation()).is_some_and(|opener| {
         matches!(opener.class, Class::Unless | Class::But | Class::Then | Class::Because | Class::Example)
-            || Lexicon::get().has(Tag::Pronoun, opener.stem)
+            || lexicon::has(Tag::Pronoun, opener.stem)
     })
 }

@@ -1,7 +1,8 @@
-use super::{beside, diagnostics, duplicates};
+use super::{beside, duplicates};
 use context_diet::duplicates::judge::{Verdict, compare, covers};
 
 pub const TUNED: &str = include_str!("pairs.txt");
+const VARIANTS: &str = include_str!("variants.txt");
 const HELD_BACK: &str = include_str!("held-back.txt");
 
 pub fn pairs<'a>(file: &'a str, label: &str) -> Vec<(&'a str, &'a str)> {
@@ -9,21 +10,26 @@ pub fn pairs<'a>(file: &'a str, label: &str) -> Vec<(&'a str, &'a str)> {
     file.lines().skip_while(|line| *line != heading).skip(1).map_while(|line| line.split_once(" ¦ ")).collect()
 }
 
-/// Prints, for each label, how many pairs `check` calls duplicates, and returns those shares in percent.
-fn score(file: &str) -> [usize; 4] {
-    ["same", "paraphrase", "different", "conflict"].map(|label| {
-        let pairs = pairs(file, label);
-        let found = pairs.iter().filter(|(a, b)| !duplicates(&beside(a, b)).is_empty()).count();
-        let opposed = pairs.iter().filter(|(a, b)| !diagnostics(&beside(a, b), "contradiction").is_empty()).count();
-        println!("{label}: {found} duplicates and {opposed} contradictions in {}", pairs.len());
-        (found * 100).div_ceil(pairs.len())
-    })
+/// The pairs of one label in a file whose lines hold a statement and its variants.
+fn variants(label: &str) -> Vec<(&'static str, &'static str)> {
+    let lines = VARIANTS.lines().filter_map(|line| line.split_once(" ¦ "));
+    let labelled = lines.flat_map(|(statement, variants)| {
+        let labels = ["paraphrase", "different", "conflict", "conflict"];
+        labels.into_iter().zip(variants.split(" ¦ ")).map(move |(label, variant)| (label, (statement, variant)))
+    });
+    labelled.filter(|(own, _)| *own == label).map(|(_, pair)| pair).collect()
+}
+
+/// Prints how many of the pairs `check` calls duplicates, and returns that share in percent, rounded up.
+fn score(label: &str, pairs: &[(&str, &str)]) -> usize {
+    let found = pairs.iter().filter(|(a, b)| !duplicates(&beside(a, b)).is_empty()).count();
+    println!("{label}: {found} of {}", pairs.len());
+    (found * 100).div_ceil(pairs.len())
 }
 
 #[test]
 fn tuned_pairs_meet_the_targets() {
-    let [_, paraphrase, ..] = score(TUNED);
-    assert!(paraphrase >= 85);
+    assert!(score("tuned paraphrase", &pairs(TUNED, "paraphrase")) >= 85);
     for (label, is_duplicate) in [("same", true), ("different", false), ("conflict", false)] {
         let mut wrong = pairs(TUNED, label);
         wrong.retain(|(a, b)| duplicates(&beside(a, b)).is_empty() == is_duplicate);
@@ -31,10 +37,21 @@ fn tuned_pairs_meet_the_targets() {
     }
 }
 
+/// Half of these opposites are reworded so as to slip past word lists.
+#[test]
+fn variant_pairs_are_mostly_told_apart() {
+    let share = |label| {
+        let pairs = variants(label);
+        pairs.iter().filter(|(a, b)| compare(a, b).is_duplicate()).count() * 1000 / pairs.len()
+    };
+    assert!(share("paraphrase") >= 800 && share("different") <= 10 && share("conflict") <= 10);
+}
+
 /// Prints totals only, so that these pairs stay unseen by whoever tunes the judge.
 #[test]
 fn held_back_pairs_meet_the_targets() {
-    let [same, paraphrase, different, conflict] = score(HELD_BACK);
+    let [same, paraphrase, different, conflict] = ["same", "paraphrase", "different", "conflict"]
+        .map(|label| score(&format!("held-back {label}"), &pairs(HELD_BACK, label)));
     assert!(same >= 95 && paraphrase >= 70 && different <= 5 && conflict == 0);
 }
 
@@ -68,6 +85,40 @@ fn sees_through_other_ways_of_building_a_rule() {
     ] {
         assert!(compare(a, b).is_duplicate(), "{a} ¦ {b}");
     }
+}
+
+#[test]
+fn a_word_in_anothers_place_is_a_difference_however_long_the_rest() {
+    let rule =
+        |verb| format!("Before a release, {verb} the signing keys of the build farm and note the date in the runbook.");
+    assert!(compare(&rule("check"), &rule("verify")).is_duplicate());
+    for unknown in ["burnish", "jettison", "hoard"] {
+        assert_eq!(compare(&rule("check"), &rule(unknown)), Verdict::Different);
+    }
+}
+
+#[test]
+fn a_shared_sentence_is_no_duplicate_beside_one_that_was_turned_round() {
+    let paragraph = |state| format!("Stored domain events are {state}. The audit report replays them every night.");
+    assert_eq!(duplicates(&beside(&paragraph("immutable"), &paragraph("mutable"))), [""; 0]);
+}
+
+#[test]
+fn a_negation_cancels_a_word_that_turns_a_rule_round() {
+    assert!(
+        compare("Never skip the database migration tests.", "Always run the database migration tests.").is_duplicate()
+    );
+    assert!(!compare("Skip the database migration tests.", "Always run the database migration tests.").is_duplicate());
+}
+
+#[test]
+fn words_with_one_stem_stay_apart() {
+    assert!(!compare("Serve the endpoints over HTTPS.", "Serve the endpoints over HTTP.").is_duplicate());
+    assert!(!covers("Write a query.", "Write a simple query."));
+    assert!(!covers("Test against a database.", "Test against a real database."));
+    assert!(
+        !compare("設定ファイルは読み込まず、既定値を使う。", "設定ファイルは読み込み、既定値を使う。").is_duplicate()
+    );
 }
 
 #[test]
@@ -118,6 +169,8 @@ fn a_narrower_or_weaker_copy_covers_nothing() {
         ("Prefer named exports.", "Named exports."),
         ("Keep functions short.", "Keep functions minimal."),
         ("Copy files from the cache.", "Copy files to the cache."),
+        ("Keep secrets out of the logs.", "Keep secrets."),
+        ("Keep the domain free of imports.", "Keep the domain."),
         ("Mock the clock, not in benchmarks.", "Mock the clock."),
     ] {
         assert!(!covers(kept, removed), "{kept} ¦ {removed}");

@@ -1,7 +1,7 @@
 //! Whether one statement says everything that another says. Text is deleted on this answer, so it
 //! trusts no synonym: each clause has to be there word for word, and as strongly.
 
-use super::lexicon::Class;
+use super::class::Class;
 use super::reading::{Clause, Reading, Role};
 use super::terms::Term;
 

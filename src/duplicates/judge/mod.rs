@@ -1,20 +1,33 @@
 //! How two statements relate, by their text alone.
+//!
+//! `terms` and `reading` parse one statement, with the word lists of `lexicon`. `likeness` lines two up; `stances`,
+//! `slots` and `spot` look for differences; `verdict` decides, and asks the `scorer` where no sign is sure.
 
+mod ambiguity;
+mod class;
 mod cover;
-mod lexicon;
+mod evidence;
+mod layout;
+pub(super) mod lexicon;
+mod likeness;
 mod reading;
+mod scorer;
 mod slots;
 mod spelling;
+mod spot;
+mod stances;
 mod terms;
 mod verdict;
+mod weights;
 
+pub use evidence::Sign;
 pub use verdict::Verdict;
 
-pub(super) use lexicon::{Class, Lexicon, Rivalry, Tag};
+pub(super) use class::{Class, Rivalry, Tag};
 pub(super) use reading::{Reading, wording};
 pub(super) use spelling::extend;
 pub(super) use terms::{Term, split};
-pub(super) use verdict::{MAX_TERMS, disagree};
+pub(super) use verdict::MAX_TERMS;
 
 use crate::memo::{self, Memo};
 use std::rc::Rc;
@@ -36,6 +49,17 @@ pub fn compare(a: &str, b: &str) -> Verdict {
     let (a, b) = (a.min(b), a.max(b));
     let key = memo::hash_after(memo::hash(a), b);
     VERDICTS.with(|verdicts| verdicts.get_or(key, || verdict::judge(&reading(a), &reading(b))))
+}
+
+/// What the scorer weighs for a pair, or the verdict where it has no say. `scripts/pair-model` trains on this.
+pub fn evidence(a: &str, b: &str) -> Result<Vec<Sign>, Verdict> {
+    verdict::examine(&reading(a.min(b)), &reading(a.max(b))).map(|(_, evidence)| evidence)
+}
+
+/// Whether two paragraphs disagree on something, or one is the other with a word or two changed.
+pub(super) fn disagree(a: &Reading, b: &Reading) -> bool {
+    let is_short = a.terms.len().max(b.terms.len()) <= MAX_TERMS;
+    stances::disagree(a, b) || (is_short && spot::only_difference(a, b) == Some(spot::Spot::Turned))
 }
 
 /// Whether `kept` says everything that `removed` says.

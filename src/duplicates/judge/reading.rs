@@ -1,6 +1,8 @@
 //! A statement's clauses, and the stance that it takes on each thing it names.
 
-use super::lexicon::{Class, Lexicon, Tag};
+use super::ambiguity;
+use super::class::{Class, Part};
+use super::lexicon;
 use super::spelling::{self, extend};
 use super::terms::{self, Term};
 
@@ -54,11 +56,18 @@ pub struct Mention {
     pub stance: u8,
     pub role: Role,
     pub count: u8,
+    /// Where it is first named, outside asides if it is: the index of the term, and of its clause.
+    pub at: u16,
+    pub clause: u16,
     /// Named only in brackets, reasons or examples.
     pub aside: bool,
 }
 
 impl Mention {
+    pub fn is_banned(&self) -> bool {
+        self.stance & stance::BANNED != 0
+    }
+
     pub fn weight(&self) -> u32 {
         let full = match self.class {
             Class::Light | Class::Act => 2,
@@ -82,7 +91,7 @@ impl Reading {
     pub fn new(text: &str) -> Reading {
         let mut terms = Vec::with_capacity(32);
         terms::split(text, &mut terms);
-        settle_ambiguous_words(&mut terms);
+        ambiguity::settle(&mut terms);
         let clauses = clauses(&terms);
         let mentions = mentions(&terms, &clauses);
         let classes = terms.iter().fold(0, |all, term| all | 1 << term.class as u8);
@@ -127,37 +136,6 @@ pub fn wording(terms: &[Term]) -> u32 {
     terms.iter().filter(|term| !term.class.is_punctuation()).fold(0, |all, term| extend(all, term.stem))
 }
 
-fn settle_ambiguous_words(terms: &mut [Term]) {
-    settle_preference(terms);
-    let mut prefers = false;
-    for at in 0..terms.len() {
-        let opens = at == 0 || terms[at - 1].class.is_punctuation();
-        let is_word = |term: &Term| matches!(term.class, Class::Word | Class::Qualifier);
-        // "Composition over inheritance" needs no verb.
-        let is_motto = !opens && is_word(&terms[at - 1]) && terms.get(at + 1).is_some_and(is_word);
-        let term = &mut terms[at];
-        match term.class {
-            Class::Should | Class::Act => prefers = true,
-            Class::Over => term.class = if prefers || is_motto { Class::Instead } else { Class::Glue },
-            // With nothing to follow, 前 and 后 are the start of a noun.
-            Class::Before | Class::After if term.trailing && opens => term.class = Class::Word,
-            _ => {}
-        }
-    }
-}
-
-/// "Prefer this to that" says "this instead of that".
-fn settle_preference(terms: &mut [Term]) {
-    let prefers = |term: &Term| term.class == Class::Should && Lexicon::get().has(Tag::Preference, term.stem);
-    let Some(verb) = terms.iter().position(prefers) else { return };
-    let Some(clause) = terms[verb + 1..].split_mut(|term| term.class.is_punctuation()).next() else { return };
-    let to = clause.iter().position(|term| term.stem == spelling::stem(b"to") && term.span == 0);
-    let has_alternative = clause.iter().any(|term| matches!(term.class, Class::Over | Class::Instead));
-    if let Some(to) = to.filter(|to| has_content(&clause[..*to]) && !has_alternative) {
-        clause[to].class = Class::Instead;
-    }
-}
-
 fn role_of(class: Class) -> Option<Role> {
     Some(match class {
         Class::If => Role::If,
@@ -171,7 +149,21 @@ fn role_of(class: Class) -> Option<Role> {
     })
 }
 
-fn has_content(terms: &[Term]) -> bool {
+/// Where a label ends, as in "Testing: run it" or a table row's first cell; 0 where there is none.
+pub fn label_end(terms: &[Term]) -> usize {
+    let ends = |(at, term): (usize, &Term)| at > 0 && matches!(term.class, Class::Colon | Class::Break);
+    terms.iter().enumerate().take(10).position(ends).unwrap_or(0)
+}
+
+pub fn negates(term: &Term) -> bool {
+    matches!(term.class, Class::Not | Class::Instead | Class::Without)
+}
+
+pub fn is_verb(term: &Term) -> bool {
+    !term.is_participle && (term.class == Class::Act || lexicon::part(lexicon::entry(term.stem).meaning) == Part::Deed)
+}
+
+pub fn has_content(terms: &[Term]) -> bool {
     terms.iter().any(|term| term.class.is_content())
 }
 
@@ -182,7 +174,7 @@ fn continues_list(rest: &[Term]) -> bool {
         .split(|term| role_of(term.class).is_some() || matches!(term.class, Class::Or | Class::And))
         .next()
         .unwrap_or(item);
-    let is_verb = |term: &Term| {
+    let is_predicate = |term: &Term| {
         matches!(
             term.class,
             Class::Act | Class::Must | Class::Should | Class::May | Class::Not | Class::Instead | Class::Only
@@ -195,7 +187,7 @@ fn continues_list(rest: &[Term]) -> bool {
         .sum();
     let more_items = rest.get(item.len()).is_some_and(|term| term.class == Class::Comma) || head.len() < item.len();
     item.first().is_some_and(|term| term.class == Class::Or)
-        || (!item.iter().any(is_verb) && size <= if more_items { 6 } else { 2 })
+        || (!item.iter().any(is_predicate) && size <= if more_items { 6 } else { 2 })
 }
 
 fn clauses(terms: &[Term]) -> Vec<Clause> {
@@ -209,6 +201,12 @@ fn clauses(terms: &[Term]) -> Vec<Clause> {
         // Where the open clause ends, and what the next one starts as.
         let (end, next) = match (term.class, role_of(term.class)) {
             (_, Some(role)) if term.trailing => {
+                // In "削除は確認してから行う", the topic belongs to what follows.
+                let topic = terms[open.start..at].iter().position(|term| term.stem == spelling::character('は'));
+                if let Some(topic) = topic.filter(|_| role == Role::After && !open.negated) {
+                    all.push(Clause { end: open.start + topic + 1, ..open });
+                    open.start += topic + 1;
+                }
                 open.role = role;
                 (at + 1, plain)
             }
@@ -303,6 +301,12 @@ fn lend_bare_negations(terms: &[Term], clauses: &mut [Clause]) {
     }
 }
 
+/// "Commit first".
+fn comes_first(clause: &[Term]) -> bool {
+    let mut content = clause.iter().filter(|term| term.class.is_content());
+    content.next_back().is_some_and(|last| last.stem == spelling::stem(b"first")) && content.count() == 1
+}
+
 fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
     use stance::*;
     let mut all = Vec::with_capacity(terms.len());
@@ -320,6 +324,8 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
                 Role::Unless | Role::Without if ban_is_lifted => WANTED,
                 Role::Unless if clause.negated => WANTED,
                 Role::Unless | Role::Without => BANNED,
+                // Brackets after a ban may hold examples of it, or a remark.
+                _ if clause.negated && clause.bracketed && !terms[clause.start..clause.end].iter().any(negates) => 0,
                 _ if clause.negated => BANNED,
                 Role::Topic | Role::Reason | Role::Example => 0,
                 Role::Before => WANTED | GATED | LATER,
@@ -330,6 +336,7 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
                         (Some(then), ..) if position >= then => LATER,
                         (_, true, false) | (Some(_), false, false) => EARLIER,
                         (None, false, true) => LATER,
+                        (None, false, false) if comes_first(&terms[clause.start..clause.end]) => EARLIER,
                         _ => 0,
                     };
                     WANTED | order | if is_gated { GATED } else { 0 }
@@ -340,21 +347,29 @@ fn mentions(terms: &[Term], clauses: &[Clause]) -> Vec<Mention> {
             let first_key = own
                 .iter()
                 .position(|term| term.class.is_key())
-                .filter(|_| stance == BANNED && clause.role == Role::Main);
+                .filter(|_| stance == BANNED && matches!(clause.role, Role::Main | Role::Without));
             let setting =
                 first_key.and_then(|key| Some(key + own[key..].iter().position(|term| term.class == Class::Place)?));
+            // Nor is it the tests in "tests must not use the network".
+            let negation = own.iter().position(|term| term.class == Class::Not).filter(|_| first_key.is_some());
+            let bans_more = |negation: &usize| {
+                own[*negation..].iter().take_while(|term| term.class != Class::Place).any(|term| term.class.is_key())
+            };
+            let banned = negation.filter(bans_more).unwrap_or(0)..setting.unwrap_or(own.len());
             let content = own.iter().enumerate().filter(|(_, term)| term.class.is_content());
             all.extend(content.map(|(at, term)| Mention {
                 meaning: term.meaning,
                 class: term.class,
-                stance: if setting.is_some_and(|setting| at > setting) { 0 } else { stance },
+                stance: if banned.contains(&at) { stance } else { 0 },
                 role: clause.role,
                 count: 1,
+                at: (clause.start + at) as u16,
+                clause: clauses.element_offset(clause).unwrap_or(0) as u16,
                 aside: clause.is_aside(),
             }));
         }
     }
-    all.sort_unstable_by_key(|mention| (mention.meaning, mention.aside));
+    all.sort_unstable_by_key(|mention| (mention.meaning, mention.aside, mention.at));
     all.dedup_by(|again, first| {
         let same = again.meaning == first.meaning;
         if same && again.aside == first.aside {

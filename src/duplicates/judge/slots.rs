@@ -1,12 +1,14 @@
 //! Compares where words stand. Two statements cut from one template differ by a word put in
 //! another's place, or by two words changing places; a rewording adds, drops or moves words.
 
-use super::lexicon::{Class, Lexicon, Tag};
-use super::reading::{Reading, Role};
+use super::class::Class;
+use super::lexicon;
+use super::likeness::shared;
+use super::reading::{Reading, Role, is_verb};
 use super::terms::Term;
 
 /// Both open with one command or path and go on to describe it, so other words are no other subject.
-fn define_same_thing(a: &Reading, b: &Reading) -> bool {
+pub fn define_same_thing(a: &Reading, b: &Reading) -> bool {
     let defined = |reading: &Reading| {
         let mut terms = reading.terms.iter().skip_while(|term| term.class.is_punctuation());
         let span = terms.next().filter(|term| term.class == Class::Literal)?.span;
@@ -25,20 +27,8 @@ pub fn in_same_order(a: &Reading, b: &Reading) -> bool {
     common(a, b).eq(common(b, a))
 }
 
-/// Whether a substitution may be a synonym after all. Statements cut from one template agree in everything
-/// else, while a rewording also moves words or touches many places.
-pub fn may_be_reworded(a: &Reading, b: &Reading) -> bool {
-    let shared_keys =
-        a.mentions.iter().filter(|mention| mention.class.is_key() && b.mention(mention.meaning).is_some());
-    let shared_weight: u32 = shared_keys.map(|mention| mention.weight()).sum();
-    is_rebuilt(a, b)
-        || (shared_weight >= 24 && places_touched(a, b) + places_touched(b, a) >= 6)
-        || (shared_weight >= 32 && places_restyled(a, b) + places_restyled(b, a) >= 2)
-        || (shared_weight >= 40 && only_label_varies(a, b))
-}
-
 /// How many words of grammar, or synonyms, `own` has that `other` lacks. Filling in a template leaves those alone.
-fn places_restyled(own: &Reading, other: &Reading) -> usize {
+pub fn places_restyled(own: &Reading, other: &Reading) -> usize {
     let is_style =
         |term: &&Term| !term.class.is_punctuation() && (!term.class.is_key() || other.mention(term.meaning).is_some());
     own.terms.iter().filter(is_style).filter(|term| other.terms.iter().all(|theirs| theirs.stem != term.stem)).count()
@@ -58,7 +48,7 @@ pub fn mixes_rules(both: &Reading, one: &Reading) -> bool {
     let words = |clause| both.terms_of(clause).iter().filter(|term| term.class.is_content()).map(|term| term.meaning);
     let is_shared = |word: u32| one.mention(word).is_some();
     let takes_over = |giver, taker| {
-        let is_own_rule = |word| first.sentence != second.sentence || Lexicon::get().is_polar(word);
+        let is_own_rule = |word| first.sentence != second.sentence || lexicon::is_polar(word);
         words(giver).next().is_some_and(|verb| !is_shared(verb) && is_own_rule(verb))
             && words(giver).any(|word| is_shared(word) && words(taker).all(|other| other != word))
             && words(taker).next().is_some_and(|first| verb(one) == Some(first))
@@ -67,25 +57,14 @@ pub fn mixes_rules(both: &Reading, one: &Reading) -> bool {
 }
 
 /// How many runs of words `own` has that `other` lacks.
-fn places_touched(own: &Reading, other: &Reading) -> usize {
+pub fn places_touched(own: &Reading, other: &Reading) -> usize {
     let is_new =
         |term: &Term| !term.class.is_punctuation() && other.terms.iter().all(|theirs| theirs.stem != term.stem);
     own.terms.chunk_by(|a, b| is_new(a) == is_new(b)).filter(|run| is_new(&run[0])).count()
 }
 
-/// Both open with a label that starts alike, and say the same after it.
-fn only_label_varies(a: &Reading, b: &Reading) -> bool {
-    let parts = |reading: &Reading| {
-        let end = reading.terms.iter().take(10).rposition(|term| matches!(term.class, Class::Colon | Class::Break))?;
-        let mut keys = reading.terms.iter().enumerate().filter(|(_, term)| term.class.is_key());
-        let first = keys.next().filter(|(at, _)| *at < end)?.1.meaning;
-        Some((first, keys.filter(|(at, _)| *at > end).map(|(_, term)| term.meaning).collect::<Vec<_>>()))
-    };
-    parts(a).is_some_and(|(_, body)| body.len() >= 3) && parts(a) == parts(b)
-}
-
 /// Whether the words that both have first turn up in another order.
-fn is_rebuilt(a: &Reading, b: &Reading) -> bool {
+pub fn is_rebuilt(a: &Reading, b: &Reading) -> bool {
     let firsts = |own: &Reading, other: &Reading| {
         let mut seen = Vec::new();
         for term in own.terms.iter().filter(|term| term.class.is_key() && other.mention(term.meaning).is_some()) {
@@ -168,54 +147,6 @@ fn is_beside(terms: &[Term], meaning: u32, neighbours: [u32; 2]) -> bool {
     })
 }
 
-/// The words of each that remain when their common start and end are taken away.
-fn middles(a: &Reading, b: &Reading) -> [Vec<Term>; 2] {
-    let words = |reading: &Reading| {
-        reading
-            .terms
-            .iter()
-            .copied()
-            .filter(|term| term.class != Class::Filler && term.class != Class::Stop)
-            .collect::<Vec<_>>()
-    };
-    let (a, b) = (words(a), words(b));
-    let same = |(ours, theirs): &(&Term, &Term)| ours.meaning == theirs.meaning;
-    let start = a.iter().zip(&b).take_while(same).count();
-    let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(same).count();
-    [a, b].map(|words| words[start..words.len() - end].to_vec())
-}
-
-/// Whether one small change is all that parts them, and it is one that changes the meaning.
-pub fn differ_in_one_spot(a: &Reading, b: &Reading) -> bool {
-    let [ours, theirs] = middles(a, b);
-    let turns = |terms: &[Term]| {
-        let turn = |term: &Term| match term.class {
-            Class::Not | Class::Instead | Class::Without => Some(Class::Not),
-            Class::Before | Class::After | Class::Unless | Class::May | Class::Only => Some(term.class),
-            _ => None,
-        };
-        let mut all: Vec<Class> = terms.iter().filter_map(turn).collect();
-        all.dedup();
-        all
-    };
-    let is_bare = |terms: &[Term]| terms.iter().all(|term| !term.class.is_key());
-    let is_brief = |terms: &[Term]| (1..=2).contains(&terms.iter().filter(|term| !term.class.is_punctuation()).count());
-    let lacks_key_of = |own: &[Term], other: &[Term]| {
-        other.iter().any(|key| key.class.is_key() && own.iter().all(|term| term.meaning != key.meaning))
-    };
-    let is_replaced = is_brief(&ours)
-        && is_brief(&theirs)
-        && (lacks_key_of(&ours, &theirs) || lacks_key_of(&theirs, &ours))
-        && !ours.iter().any(|term| theirs.iter().any(|other| other.meaning == term.meaning));
-    let is_emblem =
-        |reading: &Reading| reading.terms.first().is_some_and(|term| Lexicon::get().has(Tag::Emblem, term.stem));
-    let only_turns =
-        is_bare(&ours) && is_bare(&theirs) && turns(&ours) != turns(&theirs) && is_emblem(a) == is_emblem(b);
-    only_turns
-        || (is_replaced && !only_label_varies(a, b) && a.clauses.iter().all(|clause| clause.role != Role::Example))
-        || swapped(&ours, &theirs)
-}
-
 /// Whether two things stand on opposite sides of a "to" or "than" that each statement has once.
 pub fn change_sides(a: &Reading, b: &Reading) -> bool {
     let around = |reading: &'_ Reading, link: u32| {
@@ -225,7 +156,13 @@ pub fn change_sides(a: &Reading, b: &Reading) -> bool {
             .map(|side| side.iter().filter(|term| term.class.is_key()).map(|term| term.meaning).collect::<Vec<_>>());
         Some([sides.next()?, sides.next()?]).filter(|_| sides.next().is_none())
     };
-    a.terms.iter().filter(|term| term.class == Class::Glue).any(|link| {
+    // Before a verb, "to" gives a purpose, which may stand first or last.
+    let gives_purpose = |link: &Term| {
+        [a, b]
+            .iter()
+            .any(|reading| reading.terms.windows(2).any(|pair| pair[0].meaning == link.meaning && is_verb(&pair[1])))
+    };
+    a.terms.iter().filter(|term| term.class == Class::Glue && !gives_purpose(term)).any(|link| {
         let (Some(ours), Some(theirs)) = (around(a, link.meaning), around(b, link.meaning)) else { return false };
         [0, 1].into_iter().all(|side| {
             ours[side].iter().any(|word| {
@@ -235,33 +172,64 @@ pub fn change_sides(a: &Reading, b: &Reading) -> bool {
     })
 }
 
-/// Whether one reads "x link y" where the other reads "y link x", the link being more than "and".
-fn swapped(a: &[Term], b: &[Term]) -> bool {
-    let same = |ours: &[Term], theirs: &[Term]| {
-        ours.iter().map(|term| term.meaning).eq(theirs.iter().map(|term| term.meaning))
+/// Whether two things have exchanged the words of grammar that govern them: "AをBに" and "BをAに".
+pub fn exchange_markers(a: &Reading, b: &Reading) -> bool {
+    [-1, 1].into_iter().any(|step: isize| {
+        let marker = |reading: &Reading, at: u16| {
+            let term = reading.terms.get(usize::from(at).checked_add_signed(step)?)?;
+            (!term.class.is_key() && !matches!(term.class, Class::Comma | Class::And | Class::Or | Class::Stop))
+                .then_some(term.stem)
+        };
+        let keys = shared(a, b).filter(|(ours, theirs)| ours.class.is_key() && ours.count == 1 && theirs.count == 1);
+        let changes: Vec<_> = keys.filter_map(|(ours, theirs)| marker(a, ours.at).zip(marker(b, theirs.at))).collect();
+        changes.iter().any(|(from, to)| from != to && changes.contains(&(*to, *from)))
+    })
+}
+
+/// Whether they are one frame of grammar, however its gaps are filled.
+pub fn have_same_frame(a: &Reading, b: &Reading) -> bool {
+    fn frame(reading: &Reading) -> impl Iterator<Item = u32> {
+        let runs = reading.terms.chunk_by(|a, b| a.class.is_key() && b.class.is_key());
+        runs.filter(|run| run[0].class != Class::Stop).map(|run| if run[0].class.is_key() { 0 } else { run[0].stem })
+    }
+    frame(a).eq(frame(b))
+}
+
+/// Whether two clauses have exchanged a part: "a with x, b with y" and "a with y, b with x".
+pub fn cross_clauses(a: &Reading, b: &Reading) -> bool {
+    let only_clause = |reading: &Reading, meaning: u32| {
+        let mut places = (0..reading.terms.len()).filter(|at| reading.terms[*at].meaning == meaning);
+        let at = places.next().filter(|_| places.next().is_none())?;
+        Some(reading.clauses.partition_point(|clause| clause.end <= at))
     };
-    let length = a.len();
-    let is_phrase = |terms: &[Term]| {
-        terms.iter().all(|term| !term.class.is_punctuation()) && terms.iter().any(|term| term.class.is_content())
-    };
-    let is_link = |terms: &[Term]| {
-        terms.iter().any(|term| !term.class.is_punctuation() && !matches!(term.class, Class::And | Class::Or))
-    };
-    let is_list = |terms: &[Term]| {
-        [terms.first(), terms.last()]
+    let counts =
+        |term: &&Term| term.class.is_content() || matches!(term.class, Class::Should | Class::Only | Class::May);
+    let mut cells = Vec::new();
+    for term in a.terms.iter().filter(counts) {
+        cells.extend(
+            only_clause(a, term.meaning).zip(only_clause(b, term.meaning)).filter(|cell| !cells.contains(cell)),
+        );
+    }
+    cells.iter().any(|&(row, column)| {
+        let is_across = |&(other_row, other_column): &(usize, usize)| {
+            row != other_row
+                && column != other_column
+                && cells.contains(&(row, other_column))
+                && cells.contains(&(other_row, column))
+        };
+        cells.iter().any(is_across)
+    })
+}
+
+/// Whether the words of `part` are a run of whole clauses in `whole`.
+pub fn is_quoted(part: &Reading, whole: &Reading) -> bool {
+    let is_said = |term: &&Term| term.class > Class::Filler;
+    whole.clauses.iter().any(|first| {
+        let mut rest = whole.terms[first.start..].iter();
+        part.terms
             .iter()
-            .flatten()
-            .all(|term| matches!(term.class, Class::Comma | Class::And | Class::Or | Class::Break))
-    };
-    length == b.len()
-        && (1..length).filter(|&x| is_phrase(&a[..x]) && same(&a[..x], &b[length - x..])).any(|x| {
-            (1..length - x).any(|y| {
-                let link = &a[x..length - y];
-                same(&a[length - y..], &b[..y])
-                    && is_phrase(&b[..y])
-                    && same(link, &b[y..length - x])
-                    && is_link(link)
-                    && !is_list(link)
-            })
-        })
+            .filter(is_said)
+            .all(|term| rest.find(is_said).is_some_and(|next| next.meaning == term.meaning))
+            && rest.find(|term| term.class != Class::Filler).is_none_or(|next| next.class.is_punctuation())
+    })
 }

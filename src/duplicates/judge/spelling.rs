@@ -1,14 +1,51 @@
 //! Turns spellings into numbers, so that the forms of one word get the same number.
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh64::xxh64;
+
+/// Any number for which the listed words fall on different places of their table.
+const SEED: u64 = 0;
 
 /// Sorted pairs of a common Traditional character and its Simplified form, seven bytes a pair, on one line.
 /// The correspondences are those of Unicode CLDR's Traditional-Simplified transform.
 const TRADITIONAL: &[u8] = include_bytes!("words/traditional.txt");
 
-/// Words that only look inflected, or whose stem would be another word.
-const UNINFLECTED: [&[u8]; 9] =
-    [b"note", b"none", b"thing", b"string", b"setting", b"formatting", b"following", b"exception", b"staging"];
+/// Words that only look inflected, or whose stem would be that of another word.
+const UNINFLECTED: &[&[u8]] = &[
+    b"note",
+    b"none",
+    b"thing",
+    b"string",
+    b"setting",
+    b"formatting",
+    b"following",
+    b"exception",
+    b"staging",
+    b"simply",
+    b"quite",
+    b"theme",
+    b"ready",
+    b"ever",
+    b"here",
+    b"excluding",
+    b"regarding",
+    b"allowed",
+    b"suite",
+    b"lengthy",
+    b"wordy",
+    b"easy",
+    b"risky",
+    b"unchecked",
+    b"selected",
+    b"detailed",
+    b"matching",
+    b"finding",
+    b"instruction",
+    b"structured",
+    b"engineering",
+    b"chatty",
+    b"bulky",
+    b"suggestion",
+];
 
 /// The number for `first` followed by `second`. Never 0.
 pub fn chain(first: u32, second: u32) -> u32 {
@@ -22,7 +59,7 @@ pub fn extend(run: u32, next: u32) -> u32 {
 }
 
 pub fn exact(text: &[u8]) -> u32 {
-    xxh3_64(text) as u32 | 1 << 31
+    xxh64(text, SEED) as u32 | 1 << 31
 }
 
 pub fn character(letter: char) -> u32 {
@@ -53,26 +90,33 @@ pub fn is_plain(word: &[u8]) -> bool {
 
 /// The number of an English word without its case and its ending.
 pub fn stem(word: &[u8]) -> u32 {
-    let mut buffer = [0; 32];
-    let Some(lower) = buffer.get_mut(..word.len()) else { return exact(word) };
+    exact(stem_letters(word, &mut [0; 32]))
+}
+
+pub fn stem_letters<'a>(word: &'a [u8], buffer: &'a mut [u8; 32]) -> &'a [u8] {
+    let Some(lower) = buffer.get_mut(..word.len()) else { return word };
     lower.copy_from_slice(word);
     lower.make_ascii_lowercase();
-    exact(stemmed(lower))
+    stemmed(lower)
 }
 
 fn stemmed(lower: &[u8]) -> &[u8] {
     let mut stem = strip(lower, b"'s", 2).unwrap_or(lower);
-    if !stem.ends_with(b"ss") && !stem.ends_with(b"us") {
+    if stem != b"https" && !stem.ends_with(b"ss") && !stem.ends_with(b"us") {
         stem = strip(stem, b"s", 3).unwrap_or(stem);
     }
-    if UNINFLECTED.contains(&stem) {
+    if stem.ends_with(b"lly") || UNINFLECTED.contains(&stem) {
         return stem;
     }
     if matches!(stem, b"used") {
         stem = b"use";
     }
     let endings: [(&[u8], usize); 3] = [(b"ing", 3), (b"ed", 3), (b"ion", 6)];
-    stem = endings.iter().find_map(|(ending, least)| strip(stem, ending, *least)).unwrap_or(stem);
+    trimmed(endings.iter().find_map(|(ending, least)| strip(stem, ending, *least)).unwrap_or(stem))
+}
+
+/// Without the letters that come and go when an ending is added.
+fn trimmed(mut stem: &[u8]) -> &[u8] {
     for ending in [b"e", b"i", b"y"] {
         stem = strip(stem, ending, 3).unwrap_or(stem);
     }
@@ -82,20 +126,34 @@ fn stemmed(lower: &[u8]) -> &[u8] {
     }
 }
 
-/// The stem of the word that an English word is made from, and whether it is that word's negation.
-pub fn root(word: &[u8]) -> Option<(u32, bool)> {
-    let word = word.to_ascii_lowercase();
-    let stem = stemmed(&word);
-    let base = ["ly", "ity", "ities"].iter().find_map(|suffix| strip(&word, suffix.as_bytes(), 4));
-    let base = base.or(["ment", "nes", "izat", "iz"].iter().find_map(|suffix| strip(stem, suffix.as_bytes(), 4)));
-    let rest = base.map_or(stem, stemmed);
+/// What a stem's prefix or suffix negates, and whether it has one.
+pub fn without_negation(stem: &[u8]) -> (&[u8], bool) {
     // Only adjectives are negated by "in": "invalid" and "insecure", but not "invoke".
-    let is_adjective = ["bl", "ent", "id", "iv", "ur", "al"].iter().any(|end| rest.ends_with(end.as_bytes()));
-    let prefixes: &[&str] = if is_adjective { &["un", "non", "dis", "in", "im", "ir"] } else { &["un", "non", "dis"] };
-    match prefixes.iter().find_map(|prefix| rest.strip_prefix(prefix.as_bytes())) {
-        Some(positive) if positive.len() >= 3 => Some((exact(positive), true)),
-        _ => base.map(|_| (exact(rest), false)),
-    }
+    let is_adjective =
+        || ["bl", "ent", "id", "iv", "ur", "al", "ect", "let"].iter().any(|end| stem.ends_with(end.as_bytes()));
+    let positive = match stem {
+        [b'u', b'n', b'd', b'e', b'r', ..] | [b'i', b'n', b't', b'e', b'r', ..] => None,
+        [b'u', b'n', rest @ ..] | [b'n', b'o', b'n', rest @ ..] | [b'd' | b'm', b'i', b's', rest @ ..] => Some(rest),
+        [b'i', b'n' | b'm' | b'r', rest @ ..] if is_adjective() => Some(rest),
+        [rest @ .., b'l', b'e', b's'] => Some(trimmed(rest)),
+        _ => None,
+    };
+    positive.filter(|rest| rest.len() >= 3).map_or((stem, false), |rest| (rest, true))
+}
+
+/// The stem of the word that a derived one is made from: "idempotency" and "idempotent" have one root.
+pub fn without_suffix(stem: &[u8]) -> Option<&[u8]> {
+    let length = match stem {
+        [.., b'a' | b'i', b'b', b'i', b'l', b'i', b't'] => 6,
+        [_, _, _, _, _, .., b'm', b'e', b'n', b't'] => 4,
+        [.., b'n', b'e', b's'] | [.., b'a' | b'i', b'b', b'l'] | [.., b'a' | b'e', b'n', b't' | b'c'] => 3,
+        [.., b'e', b's', b't'] | [.., b'f', b'u', b'l'] | [.., b'o', b'u', b's'] => 3,
+        [.., b'a', b't' | b'l'] | [.., b'i', b'z' | b'c' | b'v' | b't' | b's'] | [.., b'e' | b'o', b'r'] => 2,
+        [.., b'l', b'y'] => 2,
+        [.., b'l'] => 1,
+        _ => return None,
+    };
+    Some(trimmed(&stem[..stem.len() - length])).filter(|rest| rest.len() >= 4)
 }
 
 fn strip<'a>(word: &'a [u8], ending: &[u8], least: usize) -> Option<&'a [u8]> {

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::lexicon::{Class, Entry, Lexicon};
+use super::class::Class;
+use super::lexicon::{self, Entry};
 use super::spelling::{self, chain};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +25,10 @@ pub struct Term {
     pub is_choice: bool,
     /// No word of prose can match it.
     pub is_exact: bool,
+    /// Tied to the word before by a hyphen or a slash.
+    pub is_joined: bool,
+    /// Ends in "ed" or "ing".
+    pub is_participle: bool,
     continues: bool,
     follows: bool,
     katakana: bool,
@@ -31,7 +36,8 @@ pub struct Term {
 
 impl Term {
     fn new(stem: u32, entry: Entry, unlisted: Class) -> Term {
-        let (meaning, class) = if entry.meaning == 0 { (stem, unlisted) } else { (entry.meaning, entry.class) };
+        let meaning = if entry.meaning == 0 { stem } else { entry.meaning };
+        let class = if entry.meaning == 0 || entry.class == Class::Name { unlisted } else { entry.class };
         let span = if class == Class::Number { meaning } else { 0 };
         Term {
             meaning,
@@ -50,6 +56,15 @@ impl Term {
 
     pub fn is_arrow(&self) -> bool {
         self.stem == Term::ARROW
+    }
+
+    /// A number in letters, which may be part of a word, as in 第三方.
+    fn is_numeral(&self) -> bool {
+        self.class == Class::Number && !self.is_exact
+    }
+
+    pub fn with_stem(self, stem: u32) -> Term {
+        Term { stem, ..self }
     }
 
     fn arrow() -> Term {
@@ -92,11 +107,10 @@ thread_local! {
 /// The engine compiles a hot function again, whole, while the program runs. So what is rare here is kept out of line.
 pub fn split(text: &str, terms: &mut Vec<Term>) {
     terms.clear();
-    let text = without_marker(text);
     let normal = if text.is_ascii() { None } else { normalized(text) };
-    let (text, lexicon) = (normal.as_deref().unwrap_or(text), Lexicon::get());
-    RECENT.with_borrow_mut(|recent| Scanner { text, terms, recent, lexicon }.prose());
-    join_phrases(terms, lexicon);
+    let text = without_marker(normal.as_deref().unwrap_or(text));
+    RECENT.with_borrow_mut(|recent| Scanner { text, terms, recent }.prose());
+    join_phrases(terms);
 }
 
 #[inline(never)]
@@ -127,7 +141,6 @@ struct Scanner<'a> {
     text: &'a str,
     terms: &'a mut Vec<Term>,
     recent: &'a mut Recent,
-    lexicon: &'static Lexicon,
 }
 
 impl Scanner<'_> {
@@ -166,13 +179,13 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn word(&mut self, word: &[u8], spelling: u64) {
-        let lexicon = self.lexicon;
         let term = self.recent.term(spelling, || {
             if !spelling::is_plain(word) {
-                return literal(word, lexicon);
+                return literal(word);
             }
-            let (stem, entry) = lexicon.word(if word == b"US" { b"usa" } else { word });
-            Term::new(stem, entry, if word[0].is_ascii_uppercase() { Class::Name } else { Class::Word })
+            let (stem, entry) = lexicon::word(if word == b"US" { b"usa" } else { word });
+            let term = Term::new(stem, entry, if word[0].is_ascii_uppercase() { Class::Name } else { Class::Word });
+            Term { is_participle: word.ends_with(b"ed") || word.ends_with(b"ing"), ..term }
         });
         if term.class == Class::Name && self.terms.last().is_none_or(|last| last.class.is_punctuation()) {
             self.terms.push(Term { class: Class::Word, ..*term });
@@ -191,7 +204,7 @@ impl Scanner<'_> {
         };
         let run = 1 + rest[1..].iter().take_while(|byte| inside(byte)).count();
         let length = run - rest[1..run].iter().rev().take_while(|byte| b"-_.':=".contains(byte)).count();
-        self.token(&rest[..length]);
+        self.token(bare_path(&rest[..length]));
         // The last marks are read again as punctuation, but a long rule of them is not.
         start + length.max(run.saturating_sub(3))
     }
@@ -199,13 +212,13 @@ impl Scanner<'_> {
     #[inline(never)]
     fn token(&mut self, token: &[u8]) {
         if token.iter().rev().any(u8::is_ascii_digit) && !token.iter().any(|byte| matches!(byte, b'-' | b'/')) {
-            return self.terms.push(literal(token, self.lexicon));
+            return self.terms.push(literal(token));
         }
         let parts = || token.split(|byte| matches!(byte, b'-' | b'/'));
         let is_word = |part: &[u8]| part.first().is_some_and(u8::is_ascii_alphabetic) && letters(part).1 == part.len();
         let is_count = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
         if !parts().all(|part| is_word(part) || is_count(part)) {
-            return self.terms.push(literal(token, self.lexicon));
+            return self.terms.push(literal(token));
         }
         let mut at = 0;
         for part in parts() {
@@ -213,9 +226,12 @@ impl Scanner<'_> {
                 self.terms.push(Term::mark(Class::Comma));
             }
             if is_count(part) {
-                self.terms.push(literal(part, self.lexicon));
+                self.terms.push(literal(part));
             } else {
                 self.word(part, letters(part).0);
+            }
+            if let Some(term) = self.terms.last_mut() {
+                term.is_joined = at > 0;
             }
             at += part.len() + 1;
         }
@@ -269,12 +285,14 @@ impl Scanner<'_> {
             [b'-' | b'.' | b'/' | b'@' | b'$' | b'#', next, ..] if next.is_ascii_alphanumeric() && !after_word => {
                 return self.chunk(at);
             }
-            [b'\n', ..] => return bytes.len() - self.text[at..].trim_start_matches(['\n', ' ', '\t', '>']).len(),
+            [b'\n' | b'\r', ..] => {
+                return bytes.len() - self.text[at..].trim_start_matches(['\n', '\r', ' ', '\t', '>']).len();
+            }
             [b'<', next, ..] if next.is_ascii_alphabetic() || next == b'/' => return at + 1,
             [b'>', ..] if after_word => return at + 1,
             [b'<' | b'>' | b'=' | b'&' | b'+', ..] => {
                 let stem = spelling::exact(&bytes[at..=at]);
-                self.terms.push(Term::new(stem, self.lexicon.entry(stem), Class::Word));
+                self.terms.push(Term::new(stem, lexicon::entry(stem), Class::Word));
                 return at + 1;
             }
             [b'.' | b'!' | b'?' | b';', ..] => Class::Stop,
@@ -299,7 +317,7 @@ impl Scanner<'_> {
     fn link_target(&mut self, start: usize) -> usize {
         let rest = &self.text.as_bytes()[start..];
         let length = memchr::memchr(b')', rest).unwrap_or(rest.len());
-        let target = literal(&rest[..length], self.lexicon);
+        let target = literal(&rest[..length]);
         if self.terms.last().is_none_or(|label| label.stem != target.stem) {
             self.terms.push(Term { class: Class::Light, ..target });
         }
@@ -327,16 +345,15 @@ impl Scanner<'_> {
             _ if letter.is_alphanumeric() => {
                 return rarely(|| {
                     let word = rest.split(|next: char| !next.is_alphanumeric()).next().unwrap_or(rest);
-                    self.terms.push(literal(word.to_lowercase().as_bytes(), self.lexicon));
+                    self.terms.push(literal(word.to_lowercase().as_bytes()));
                     at + word.len()
                 });
             }
             _ => Class::Stop,
         };
-        let lexicon = self.lexicon;
         let term = *self.recent.term(u64::from(letter) | 1 << 63, || {
             let stem = spelling::character(letter);
-            let entry = lexicon.entry(stem);
+            let entry = lexicon::entry(stem);
             Term { katakana: unlisted == Class::Word, ..Term::new(stem, entry, unlisted) }
         });
         if !term.class.is_punctuation() {
@@ -393,10 +410,10 @@ fn bare_path(token: &[u8]) -> &[u8] {
 }
 
 #[inline(never)]
-fn literal(token: &[u8], lexicon: &Lexicon) -> Term {
+fn literal(token: &[u8]) -> Term {
     let stem = spelling::exact(bare_path(token));
     let class = if token.first().is_some_and(u8::is_ascii_digit) { Class::Number } else { Class::Literal };
-    let term = Term::new(stem, lexicon.entry(stem), class);
+    let term = Term::new(stem, lexicon::entry(stem), class);
     Term {
         span: if term.class.is_content() { term.meaning } else { 0 },
         is_exact: token.len() > 3 || class == Class::Number,
@@ -407,7 +424,7 @@ fn literal(token: &[u8], lexicon: &Lexicon) -> Term {
 
 /// Replaces each longest listed phrase with one term, and each run of other katakana with one word.
 #[inline(never)]
-fn join_phrases(terms: &mut Vec<Term>, lexicon: &Lexicon) {
+fn join_phrases(terms: &mut Vec<Term>) {
     let (mut read, mut written) = (0, 0);
     while let Some(first) = terms.get(read) {
         read += 1;
@@ -420,10 +437,12 @@ fn join_phrases(terms: &mut Vec<Term>, lexicon: &Lexicon) {
         }
         let mut term = *first;
         let (mut path, mut continues, mut next) = (first.stem, first.continues, read);
-        while let Some(part) = terms.get(next).filter(|part| continues && part.follows && part.span == 0) {
+        while let Some(part) =
+            terms.get(next).filter(|part| continues && part.follows && (part.span == 0 || part.is_numeral()))
+        {
             path = chain(path, part.stem);
             next += 1;
-            let entry = lexicon.entry(path);
+            let entry = lexicon::entry(path);
             continues = entry.continues;
             if entry.meaning != 0 {
                 (term, read) = (Term::new(path, entry, Class::Word), next);

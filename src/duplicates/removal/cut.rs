@@ -126,13 +126,14 @@ fn with_spare_blank(document: &Document, range: Range<usize>) -> Range<usize> {
     if after.trim().is_empty() {
         // The file keeps its way of ending.
         let ending = if text.ends_with(['\n', '\r']) {
-            blank_before.split_inclusive('\n').next().map_or(0, str::len)
+            crate::text::lines_with_endings(blank_before).next().map_or(0, str::len)
         } else {
             0
         };
         return range.start - blank_before.len() + ending..text.len();
     }
     let next_line = document.line_range(document.line(range.end));
-    let follows_blank = before.is_empty() || blank_before.matches('\n').count() > 1;
+    let follows_blank = before.is_empty()
+        || crate::text::lines_with_endings(blank_before).filter(|line| line.ends_with(['\n', '\r'])).count() > 1;
     if follows_blank && document[next_line.clone()].trim().is_empty() { range.start..next_line.end } else { range }
 }

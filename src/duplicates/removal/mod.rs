@@ -142,7 +142,9 @@ impl<'a> Remover<'a> {
     /// A protected rule goes only if it stands by itself and everyone still gets it word for word.
     fn keeps_protected_rules(&self, spot: &Spot, twin: &Spot, loser: Option<Loser>) -> bool {
         let gists = |spot: &Spot| {
-            spot.document[spot.document.whole_lines(spot.range.clone())].lines().map(change::gist).collect::<Vec<_>>()
+            crate::text::lines(&spot.document[spot.document.whole_lines(spot.range.clone())])
+                .map(change::gist)
+                .collect::<Vec<_>>()
         };
         let lines = spot.document.whole_lines(spot.range.clone());
         matching::rules_at(self.project, spot)

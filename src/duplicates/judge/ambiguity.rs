@@ -1,0 +1,75 @@
+//! Settles the class of the words that have several, by their neighbours.
+
+use super::class::{Class, Tag};
+use super::reading::{has_content, is_verb};
+use super::terms::Term;
+use super::{lexicon, spelling};
+
+pub fn settle(terms: &mut [Term]) {
+    settle_preference(terms);
+    settle_keeping_out(terms);
+    let mut prefers = false;
+    for at in 0..terms.len() {
+        let (term, rest) = (terms[at], &terms[at + 1..]);
+        let previous = at.checked_sub(1).map_or(Class::Stop, |at| terms[at].class);
+        let next = rest.first().map_or(Class::Stop, |next| next.class);
+        let is_word = |class| matches!(class, Class::Word | Class::Qualifier);
+        let comes = |class, within| rest.iter().take(within).any(|term| term.class == class);
+        prefers |= matches!(term.class, Class::Should | Class::Act);
+        let class = match term.class {
+            // "Leave the number out", "profile afterwards".
+            Class::Glue if next.is_punctuation() && term.stem == spelling::stem(b"out") => Class::Reversal,
+            Class::Then if next.is_punctuation() && !previous.is_punctuation() => Class::Reversal,
+            // まず is "first", but 読み込まず is "without reading".
+            Class::Filler if previous.is_content() && lexicon::has(Tag::Ending, term.stem) => {
+                terms[at].trailing = true;
+                Class::Instead
+            }
+            // 必须可以回滚 demands that it can be.
+            Class::May if previous == Class::Must => Class::Can,
+            // "Under `docs/`", but "under 40 lines".
+            Class::Limit if next == Class::Literal && term.stem == spelling::stem(b"under") => Class::Place,
+            Class::Over if term.trailing && comes(Class::Should, 16) => Class::Instead,
+            Class::Over if term.trailing => Class::Glue,
+            Class::Over if comes(Class::Number, 2) => Class::Limit,
+            // "Composition over inheritance" needs no verb.
+            Class::Over if prefers || (is_word(previous) && is_word(next)) => Class::Instead,
+            Class::Over => Class::Glue,
+            // With nothing to follow, 前 and 后 are the start of a noun.
+            Class::Before | Class::After if term.trailing && previous.is_punctuation() => Class::Word,
+            _ => continue,
+        };
+        terms[at].class = class;
+        if class == Class::Limit {
+            terms[at].meaning = lexicon::word(b"min").1.meaning;
+        }
+    }
+}
+
+/// "Prefer this to that" says "this instead of that".
+fn settle_preference(terms: &mut [Term]) {
+    let prefers = |term: &Term| term.class == Class::Should && lexicon::has(Tag::Preference, term.stem);
+    let Some(verb) = terms.iter().position(prefers) else { return };
+    let Some(clause) = terms[verb + 1..].split_mut(|term| term.class.is_punctuation()).next() else { return };
+    let to = clause.iter().position(|term| term.stem == spelling::stem(b"to") && term.span == 0);
+    let has_alternative = clause.iter().any(|term| matches!(term.class, Class::Over | Class::Instead));
+    let gives_purpose =
+        |rest: &[Term]| matches!(rest, [verb, object, ..] if is_verb(verb) && object.class != Class::Place);
+    let is_alternative = |to: &usize| has_content(&clause[..*to]) && !gives_purpose(&clause[to + 1..]);
+    if let Some(to) = to.filter(|to| is_alternative(to) && !has_alternative) {
+        clause[to].class = Class::Instead;
+    }
+}
+
+/// "Keep this out of that" says "never this in that".
+fn settle_keeping_out(terms: &mut [Term]) {
+    for clause in terms.split_mut(|term| matches!(term.class, Class::Stop | Class::Colon | Class::Break)) {
+        let is_out_of = |term: &Term| term.class == Class::Instead && lexicon::has(Tag::Exclusion, term.stem);
+        let Some(link) = clause.iter().position(is_out_of) else { continue };
+        let (before, after) = clause.split_at_mut(link);
+        let is_negated = before.iter().any(|term| term.class == Class::Not);
+        if let Some(verb) = before.iter_mut().rfind(|term| term.class == Class::Act).filter(|_| !is_negated) {
+            (verb.class, after[0].class) = (Class::Not, Class::Place);
+        }
+    }
+}
