@@ -29,10 +29,13 @@ pub struct Term {
     pub is_joined: bool,
     /// Ends in "ed" or "ing".
     pub is_participle: bool,
-    continues: bool,
-    follows: bool,
-    katakana: bool,
+    /// How it may join its neighbours in a phrase. One byte, since terms are copied a lot.
+    links: u8,
 }
+
+const CONTINUES: u8 = 1;
+const FOLLOWS: u8 = 2;
+const KATAKANA: u8 = 4;
 
 impl Term {
     fn new(stem: u32, entry: Entry, unlisted: Class) -> Term {
@@ -46,10 +49,13 @@ impl Term {
             class,
             trailing: entry.trailing,
             is_choice: entry.is_choice || class == Class::Number,
-            continues: entry.continues,
-            follows: entry.follows,
+            links: (CONTINUES * u8::from(entry.continues)) | (FOLLOWS * u8::from(entry.follows)),
             ..Term::default()
         }
+    }
+
+    fn has(&self, link: u8) -> bool {
+        self.links & link != 0
     }
 
     const ARROW: u32 = u32::MAX;
@@ -258,7 +264,7 @@ impl Scanner<'_> {
             *term = Term {
                 span,
                 class: if term.class == Class::Comma { Class::Filler } else { Class::Literal },
-                continues: false,
+                links: term.links & !CONTINUES,
                 ..*term
             };
         }
@@ -354,7 +360,8 @@ impl Scanner<'_> {
         let term = *self.recent.term(u64::from(letter) | 1 << 63, || {
             let stem = spelling::character(letter);
             let entry = lexicon::entry(stem);
-            Term { katakana: unlisted == Class::Word, ..Term::new(stem, entry, unlisted) }
+            let term = Term::new(stem, entry, unlisted);
+            Term { links: term.links | (KATAKANA * u8::from(unlisted == Class::Word)), ..term }
         });
         if !term.class.is_punctuation() {
             self.terms.push(term);
@@ -428,7 +435,7 @@ fn join_phrases(terms: &mut Vec<Term>) {
     let (mut read, mut written) = (0, 0);
     while let Some(first) = terms.get(read) {
         read += 1;
-        if !(first.katakana || first.continues && terms.get(read).is_some_and(|next| next.follows)) {
+        if !(first.has(KATAKANA) || first.has(CONTINUES) && terms.get(read).is_some_and(|next| next.has(FOLLOWS))) {
             if written + 1 < read {
                 terms[written] = *first;
             }
@@ -436,9 +443,9 @@ fn join_phrases(terms: &mut Vec<Term>) {
             continue;
         }
         let mut term = *first;
-        let (mut path, mut continues, mut next) = (first.stem, first.continues, read);
+        let (mut path, mut continues, mut next) = (first.stem, first.has(CONTINUES), read);
         while let Some(part) =
-            terms.get(next).filter(|part| continues && part.follows && (part.span == 0 || part.is_numeral()))
+            terms.get(next).filter(|part| continues && part.has(FOLLOWS) && (part.span == 0 || part.is_numeral()))
         {
             path = chain(path, part.stem);
             next += 1;
@@ -448,7 +455,7 @@ fn join_phrases(terms: &mut Vec<Term>) {
                 (term, read) = (Term::new(path, entry, Class::Word), next);
             }
         }
-        if term.katakana && written > 0 && terms[written - 1].katakana {
+        if term.has(KATAKANA) && written > 0 && terms[written - 1].has(KATAKANA) {
             let word = &mut terms[written - 1];
             if term.stem != spelling::character('ー') {
                 word.stem = chain(word.stem, term.stem);
