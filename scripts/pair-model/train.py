@@ -11,8 +11,6 @@ import csv
 import re
 import subprocess
 import sys
-import urllib.parse
-import urllib.request
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +20,9 @@ from scipy.special import expit
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TESTS = ROOT / "tests/duplicates"
+
+sys.path.append(str(HERE.parent))
+import public_files  # noqa: E402
 
 # One word's strength, and the scorer's unit.
 WORD, UNIT = 16, 512
@@ -65,20 +66,12 @@ def disguised(statement, conflict):
 
 
 def public(cache):
-    def line(row, side):
-        name = "/".join([row["repository"], row["commit"], row[f"path {side}"]])
-        path = cache / name
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            urllib.request.urlretrieve(f"https://raw.githubusercontent.com/{urllib.parse.quote(name)}", path)
-        return path.read_text(errors="replace").split("\n")[int(row[f"line {side}"]) - 1].strip()
-
     with open(HERE / "labels.tsv") as labels:
         for row in csv.DictReader(labels, delimiter="\t"):
-            try:
-                yield row["label"], line(row, "a"), line(row, "b"), REAL
-            except OSError as error:
-                print(f"Left out a pair of {row['repository']}: {error}", file=sys.stderr)
+            texts = [public_files.read(cache, row["repository"], row["commit"], row[f"path {side}"]) for side in "ab"]
+            if None not in texts:
+                lines = [re.split("\r\n|\r|\n", text)[int(row[f"line {side}"]) - 1] for text, side in zip(texts, "ab")]
+                yield row["label"], *map(str.strip, lines), REAL
 
 
 def fit(strengths, is_other, importance, penalty, bounds):

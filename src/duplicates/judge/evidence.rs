@@ -9,7 +9,7 @@ use super::{lexicon, slots, stances};
 use Sign::{Against, Either, For};
 
 const OF_SIDE: usize = 27;
-const OF_PAIR: usize = 25;
+const OF_PAIR: usize = 26;
 
 /// How much of a sign there is, and which way training may weigh it. A word counts 8, as does a sign that is only
 /// there or not.
@@ -129,6 +129,7 @@ fn of_pair(likeness: &Likeness) -> [Sign; OF_PAIR] {
         Against(flag(slots::substituted(a, b))),
         Against(flag(likeness.spot == Some(Spot::Replaced))),
         Against(flag(same_frame)),
+        Against(flag(marks(a).eq(marks(b)))),
         Against(flag(same_frame && !same_order)),
         Against(flag(slots::mixes_rules(a, b) || slots::mixes_rules(b, a))),
         Against(either(|side| side.unmatched.iter().any(|each| each.class.is_key() && side.is_inside(each)))),
@@ -147,6 +148,11 @@ fn of_pair(likeness: &Likeness) -> [Sign; OF_PAIR] {
         Either(flag(slots::is_rebuilt(a, b))),
         Either(flag(a.has(Class::Character) || b.has(Class::Character))),
     ]
+}
+
+/// Two rows of one table, or two items of one list, have the same punctuation.
+fn marks(reading: &Reading) -> impl Iterator<Item = Class> {
+    reading.terms.iter().map(|term| term.class).filter(|class| class.is_punctuation())
 }
 
 /// Whether it ends by saying something of its own about what both name: "… is overrated".

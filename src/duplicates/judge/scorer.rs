@@ -9,7 +9,7 @@ const UNIT: i32 = 512;
 /// The highest scores of a duplicate. Calling a conflict a duplicate is the worst mistake.
 const MOST_DIFFERENT: i32 = -6 * UNIT / 10;
 const MOST_DIFFERENT_WHEN_SURE: i32 = -2 * UNIT;
-const MOST_OPPOSED: i32 = -21 * UNIT / 10;
+const MOST_OPPOSED: i32 = -25 * UNIT / 10;
 
 /// That a pair is a duplicate.
 pub enum Confidence {

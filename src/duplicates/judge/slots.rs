@@ -186,6 +186,12 @@ pub fn exchange_markers(a: &Reading, b: &Reading) -> bool {
     })
 }
 
+/// Whether they fill one frame of three or more words of grammar with the same things in other places.
+pub fn refill_frame(a: &Reading, b: &Reading) -> bool {
+    let is_grammar = |term: &&Term| term.class > Class::But && !term.class.is_content();
+    a.terms.iter().filter(is_grammar).count() >= 3 && have_same_frame(a, b) && !in_same_order(a, b)
+}
+
 /// Whether they are one frame of grammar, however its gaps are filled.
 pub fn have_same_frame(a: &Reading, b: &Reading) -> bool {
     fn frame(reading: &Reading) -> impl Iterator<Item = u32> {

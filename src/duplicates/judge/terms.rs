@@ -296,11 +296,9 @@ impl Scanner<'_> {
             }
             [b'<', next, ..] if next.is_ascii_alphabetic() || next == b'/' => return at + 1,
             [b'>', ..] if after_word => return at + 1,
-            [b'<' | b'>' | b'=' | b'&' | b'+', ..] => {
-                let stem = spelling::exact(&bytes[at..=at]);
-                self.terms.push(Term::new(stem, lexicon::entry(stem), Class::Word));
-                return at + 1;
-            }
+            [b'&', b'l', b't', b';', ..] => return self.sign(b'<', at + 4),
+            [b'&', b'g', b't', b';', ..] => return self.sign(b'>', at + 4),
+            [sign @ (b'<' | b'>' | b'=' | b'&' | b'+'), ..] => return self.sign(sign, at + 1),
             [b'.' | b'!' | b'?' | b';', ..] => Class::Stop,
             [b':', ..] => Class::Colon,
             [b'/', ..] => Class::Comma,
@@ -311,6 +309,12 @@ impl Scanner<'_> {
             _ => return at + 1,
         };
         self.mark(class, at)
+    }
+
+    fn sign(&mut self, sign: u8, next: usize) -> usize {
+        let stem = spelling::exact(&[sign]);
+        self.terms.push(Term::new(stem, lexicon::entry(stem), Class::Word));
+        next
     }
 
     fn mark(&mut self, class: Class, at: usize) -> usize {

@@ -120,6 +120,7 @@ fn surely_differ(likeness: &Likeness, is_double_negation: bool) -> bool {
         || stances::reverse_order(a, b)
         || slots::change_sides(a, b)
         || slots::cross_clauses(a, b)
+        || slots::refill_frame(a, b)
         || (likeness.sides.iter().all(|side| side.extra.is_empty()) && slots::exchange_markers(a, b))
 }
 
