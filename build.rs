@@ -17,7 +17,7 @@ const LISTS: [&str; 4] = [
 ];
 
 /// In the order of `Tag`.
-const TAGGED_MEANINGS: [&str; 5] = ["general", "topics", "gates", "sequences", "undoings"];
+const TAGGED_MEANINGS: [&str; 6] = ["general", "topics", "gates", "sequences", "undoings", "manners"];
 const TAGGED_STEMS: [&str; 9] =
     ["warnings", "universals", "emblems", "pronouns", "preferences", "exclusions", "copulas", "endings", "aversions"];
 

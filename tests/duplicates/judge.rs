@@ -114,6 +114,10 @@ fn a_negation_cancels_a_word_that_turns_a_rule_round() {
 #[test]
 fn words_with_one_stem_stay_apart() {
     assert!(!compare("Serve the endpoints over HTTPS.", "Serve the endpoints over HTTP.").is_duplicate());
+    assert!(
+        compare("Note breaking changes in the changelog.", "Breaking changes are noted in the changelog.")
+            .is_duplicate()
+    );
     assert!(!covers("Write a query.", "Write a simple query."));
     assert!(!covers("Test against a database.", "Test against a real database."));
     assert!(

@@ -9,13 +9,14 @@ pub fn settle(terms: &mut [Term]) {
     settle_preference(terms);
     settle_keeping_out(terms);
     let mut prefers = false;
+    let ends_clause = |class| matches!(class, Class::Stop | Class::Break);
     for at in 0..terms.len() {
         let (term, rest) = (terms[at], &terms[at + 1..]);
         let previous = at.checked_sub(1).map_or(Class::Stop, |at| terms[at].class);
         let next = rest.first().map_or(Class::Stop, |next| next.class);
         let is_word = |class| matches!(class, Class::Word | Class::Qualifier);
         let comes = |class, within| rest.iter().take(within).any(|term| term.class == class);
-        prefers |= matches!(term.class, Class::Should | Class::Act);
+        prefers = matches!(term.class, Class::Should | Class::Act) || (prefers && !ends_clause(term.class));
         let class = match term.class {
             // "Leave the number out", "profile afterwards".
             Class::Glue if next.is_punctuation() && term.stem == spelling::stem(b"out") => Class::Reversal,

@@ -111,6 +111,7 @@ pub enum Tag {
     Gate,
     Sequence,
     Undoing,
+    Manner,
     Warning,
     Universal,
     Emblem,

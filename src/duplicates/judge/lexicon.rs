@@ -112,7 +112,7 @@ pub fn rivalry(a: u32, b: u32) -> Rivalry {
     memberships(a).iter().filter(|_| a != b).map(on_line).max().unwrap_or(Rivalry::None)
 }
 
-/// `word` is a meaning for the tags up to `Undoing`, and a stem for the rest.
+/// `word` is a meaning for the tags up to `Manner`, and a stem for the rest.
 pub fn has(tag: Tag, word: u32) -> bool {
     TAGGED[tag as usize].contains(&word)
 }

@@ -195,8 +195,9 @@ pub fn refill_frame(a: &Reading, b: &Reading) -> bool {
 /// Whether they are one frame of grammar, however its gaps are filled.
 pub fn have_same_frame(a: &Reading, b: &Reading) -> bool {
     fn frame(reading: &Reading) -> impl Iterator<Item = u32> {
-        let runs = reading.terms.chunk_by(|a, b| a.class.is_key() && b.class.is_key());
-        runs.filter(|run| run[0].class != Class::Stop).map(|run| if run[0].class.is_key() { 0 } else { run[0].stem })
+        let runs = reading.terms.chunk_by(|a, b| a.class.is_content() && b.class.is_content());
+        runs.filter(|run| run[0].class != Class::Stop)
+            .map(|run| if run[0].class.is_content() { 0 } else { run[0].stem })
     }
     frame(a).eq(frame(b))
 }

@@ -108,8 +108,10 @@ fn stemmed(lower: &[u8]) -> &[u8] {
     if stem.ends_with(b"lly") || UNINFLECTED.contains(&stem) {
         return stem;
     }
-    if matches!(stem, b"used") {
-        stem = b"use";
+    match stem {
+        b"used" => stem = b"use",
+        b"noted" | b"noting" => return b"note",
+        _ => {}
     }
     let endings: [(&[u8], usize); 3] = [(b"ing", 3), (b"ed", 3), (b"ion", 6)];
     trimmed(endings.iter().find_map(|(ending, least)| strip(stem, ending, *least)).unwrap_or(stem))

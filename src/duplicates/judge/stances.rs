@@ -112,7 +112,9 @@ pub fn has_spare_negation(side: &Side) -> bool {
 
 /// Whether it has a word such as "skip" beside what both name, and no negation cancels that.
 pub fn reverses(side: &Side) -> bool {
-    let is_cancelled = |mention: &Mention| mention.is_banned() && !side.other.mentions.iter().any(Mention::is_banned);
+    let other_bans = side.other.mentions.iter().any(Mention::is_banned);
+    let is_cancelled =
+        |mention: &Mention| mention.is_banned() && (!other_bans || lexicon::has(Tag::Manner, mention.meaning));
     // "(run separately)" against "(run together)".
     let other_has_own_aside =
         side.other.mentions.iter().any(|theirs| theirs.aside && side.own.mention(theirs.meaning).is_none());
@@ -222,19 +224,27 @@ pub fn share_only_the_case([ours, theirs]: &[Side; 2]) -> bool {
 
 /// Whether both list steps or ranks, and in another order.
 pub fn reorder_sequence(a: &Reading, b: &Reading) -> bool {
-    let is_sequence = |reading: &Reading| {
-        reading.terms.iter().any(|term| term.is_arrow() || lexicon::has(Tag::Sequence, term.meaning))
+    let is_ranked = |reading: &Reading| reading.terms.iter().any(|term| lexicon::has(Tag::Sequence, term.meaning));
+    // Arrows part the stages. Without any, punctuation and "then" do.
+    let stage = |reading: &Reading, mention: &Mention| {
+        let has_arrows = reading.terms.iter().any(Term::is_arrow);
+        let parts = |term: &&Term| {
+            if has_arrows { term.is_arrow() } else { term.class.is_punctuation() || term.class == Class::Then }
+        };
+        reading.terms[..usize::from(mention.at)].iter().filter(parts).count()
     };
     // Words before and after a chain of arrows may move.
-    let chain = |reading: &Reading| {
-        let stages = reading.terms.split(Term::is_arrow);
-        let keys = |stage: &[Term]| {
-            stage.iter().filter(|term| term.class.is_key()).map(|term| term.meaning).collect::<Vec<_>>()
-        };
-        let stages: Vec<_> = stages.map(keys).collect();
-        stages.windows(2).flat_map(|pair| [pair[0].last().copied(), pair[1].first().copied()]).collect::<Vec<_>>()
+    let links = |reading: &Reading| {
+        let keys = reading.terms.iter().filter(|term| term.class.is_key() || term.is_arrow()).collect::<Vec<_>>();
+        let around_arrows = keys.windows(3).filter(|three| three[1].is_arrow());
+        around_arrows.map(|three| [three[0].meaning, three[2].meaning]).collect::<Vec<_>>()
     };
-    is_sequence(a) && is_sequence(b) && !slots::in_same_order(a, b) && (chain(a).len() < 4 || chain(a) != chain(b))
+    let is_sequence = |reading: &Reading| is_ranked(reading) || reading.terms.iter().any(Term::is_arrow);
+    if !is_sequence(a) || !is_sequence(b) || (links(a).len() >= 2 && links(a) == links(b)) {
+        return false;
+    }
+    let stages: Vec<_> = shared(a, b).map(|(ours, theirs)| (stage(a, ours), stage(b, theirs))).collect();
+    stages.iter().any(|first| stages.iter().any(|second| first.0 < second.0 && first.1 > second.1))
 }
 
 /// Only clear cases: the same rule, with nothing changed but its stance, its order, or one choice.
