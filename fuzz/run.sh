@@ -25,6 +25,8 @@ for target in "${targets[@]}"; do
   esac
   if [ "$target" = rules ]; then
     for file in tests/protection/examples/*.txt; do split -a 3 -l 6 "$file" "$corpus/${file##*/}"; done
+  elif [ "$target" = checks ]; then
+    awk -F ' ¦ ' 'NF > 1 { print $1 "\n\n" $2 "\n" }' tests/duplicates/pairs.txt | split -a 3 -l 8 - "$corpus/pairs"
   fi
   # The core has no unsafe code, so a sanitizer would only slow it.
   FUZZ_TARGET=$target RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none --codegen-units 16 fuzz "$corpus" -- \
