@@ -7,7 +7,7 @@ import urllib.request
 
 def read(cache, repository, commit, path):
     """A file's text, which is downloaded into `cache` once, or None if it is gone."""
-    name = "/".join([repository, commit, path])
+    name = f"{repository}/{commit}/{path}"
     copy = cache / name
     if not copy.exists():
         copy.parent.mkdir(parents=True, exist_ok=True)

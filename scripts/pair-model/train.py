@@ -22,7 +22,7 @@ ROOT = HERE.parent.parent
 TESTS = ROOT / "tests/duplicates"
 
 sys.path.append(str(HERE.parent))
-import public_files  # noqa: E402
+import public_files
 
 # One word's strength, and the scorer's unit.
 WORD, UNIT = 16, 512
@@ -32,7 +32,8 @@ REAL, WRITTEN, DISGUISED = 2, 1, 0.5
 SCORERS = {"DIFFERENT": ("different", 8), "OPPOSED": ("conflict", 3)}
 GRAMMAR = """a after always an and are as at be before by can cannot do don't even for from if in instead is isn't it just
 may must need needn't never no not of on only or over rather should than the them then to unless when with without
-不 要 可 以 前 后 後 再 才 都 也 的 在 先 只 必 须 須 无 無 禁 止""".split()
+不 要 可 以 前 后 後 再 才 都 也 的 在 先 只 必 须 須 无 無 禁 止"""
+GRAMMAR_WORDS = set(GRAMMAR.split())
 
 
 def written():
@@ -49,7 +50,7 @@ def written():
 
 
 def words(text):
-    return {word[:4] for word in re.findall("[a-z']+|[一-鿿]", text.lower()) if word not in GRAMMAR}
+    return {word[:4] for word in re.findall("[a-z']+|[一-鿿]", text.lower()) if word not in GRAMMAR_WORDS}
 
 
 def disguised(statement, conflict):
@@ -58,7 +59,7 @@ def disguised(statement, conflict):
 
     def disguise(match):
         word = match[0].lower()
-        if word in GRAMMAR or word[:4] in known:
+        if word in GRAMMAR_WORDS or word[:4] in known:
             return match[0]
         return f"zq{word[::-1]}x" if word.isascii() else chr(0x3400 + ord(word) % 6000)
 
