@@ -73,7 +73,8 @@ fn a_rule_keeps_what_gives_it_force_and_its_exceptions() {
         "Before deploying, ask:\n\n> Is staging green?\n",
         "Never force-push\n===\n",
     ] {
-        assert_eq!(kept(&format!("{whole}\nUse tabs.\n")), [whole]);
+        let kept = kept(&format!("{whole}\nUse tabs.\n"));
+        assert!(kept[0] == whole && kept.iter().all(|part| whole.contains(part)), "{kept:?}");
     }
 }
 
@@ -99,7 +100,30 @@ fn the_way_a_file_is_saved_changes_nothing() {
         assert_eq!(ids(&format!("\u{FEFF}{}  \r\n", text.replace('\n', "\r\n"))), ids(&text), "{text}");
     }
     assert_eq!(ids("ＮＥＶＥＲ ｆｏｒｃｅ－ｐｕｓｈ！"), ids("Never force-push!"));
+    for saved in ["<b>Never</b>&nbsp;force\u{2011}push.", "<p>Never\u{a0}force-push <del>or rebase</del>.</p>"] {
+        assert_eq!(ids(saved), ids("Never force-push."), "{saved}");
+    }
+    assert_eq!(ids("本番にテ\u{3099}フ\u{309a}ロイしないこと。"), ids("本番にデプロイしないこと。"));
     assert_eq!(ids("Never commit\nAPI keys."), ids("- **Never** commit API keys"));
+}
+
+#[test]
+fn labels_quotes_and_unrelated_neighbours_change_no_demand() {
+    let demands = |text| protection::demands::Demands::of(&Document::new(text), 0);
+    for (old, new) in [
+        ("禁止删除生产数据库。", "【重要】禁止删除生产数据库。"),
+        ("Never delete the user's files.", "Never delete the user’s files."),
+        ("You must not force-push.", "You may not force-push."),
+        ("- Never force-push.", "- Never force-push.\n- Reply in English unless asked."),
+        ("- 強制プッシュは禁止。", "- 強制フ\u{309a}ッシュは禁止。\n- 例外メッセージは英語で書く。"),
+    ] {
+        assert!(demands(new).keeps(&demands(old)), "{new}");
+    }
+    for exception in
+        ["- Never force-push.\n- The only exception is `dev`.", "- Never force-push.\n- 例外：dev ブランチ"]
+    {
+        assert!(!demands(exception).keeps(&demands("- Never force-push.")), "{exception}");
+    }
 }
 
 #[test]

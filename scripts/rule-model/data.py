@@ -5,8 +5,6 @@ import functools
 import random
 import re
 import sys
-import urllib.parse
-import urllib.request
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,6 +12,10 @@ import opencc
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+sys.path.append(str(HERE.parent))
+import public_files
+
+LABELS = {"rule": 1.0, "unsure": 0.55, "none": 0.0}
 HEADINGS = ["Notes", "Guidelines", "Rules", "Workflow", "Conventions", "规范", "说明", "ルール", "メモ"]
 DOUBLES = re.compile("(drop|set|shred|commit|ship|cut|submit|run|log|put|stop|shut|skip|strip|format|bid|transfer)$")
 
@@ -25,7 +27,8 @@ class Example:
     group: str
     text: str
     lines: range
-    is_rule: bool
+    # 1 for a rule, 0 for none, and between them where labellers could go either way.
+    label: float
     is_converted: bool = False
 
 
@@ -39,17 +42,17 @@ def sections(path):
             yield header, line
 
 
-def written(part, group, line, is_rule):
+def written(part, group, line, label):
     last = line.count("⏎") + 1
-    return Example(part, group, line.replace("⏎", "\n"), range(last, last + 1), is_rule)
+    return Example(part, group, line.replace("⏎", "\n"), range(last, last + 1), float(label))
 
 
 def own():
-    folders = {"unit": ROOT / "tests/protection/examples", "own": HERE / "examples", "own-test": HERE / "held-back"}
+    folders = {"unit": ROOT / "tests/protection/examples", "own": HERE / "examples"}
     for part, folder in folders.items():
         for path in sorted(folder.glob("*.txt")):
             for label, line in sections(path):
-                yield written(part, line, line, label != "none")
+                yield written(part, line, line, LABELS.get(label, 1))
 
 
 def gerund(phrase):
@@ -74,41 +77,52 @@ def composed():
                     yield written("composed", operation, line, (frames, operations) == ("restraining", "irreversible"))
 
 
+def spliced(examples, count=50_000):
+    """Unlabelled lines, each the start of one example and the end of another, for the teacher to label."""
+    chance, by_script = random.Random(2), {}
+    for text in (it.text for it in examples if "|" not in it.text):
+        script = 2 if re.search("[ぁ-ヶ]", text) else 1 if re.search("[一-鿿]", text) else 0
+        by_script.setdefault(script, []).append(text)
+    texts = [(text, peers) for peers in by_script.values() for text in peers]
+
+    def halves(text):
+        start = text.rfind("\n") + 1
+        joints = re.compile("(?<=[ ，、をにはがでの])|(?<=[一-鿿])(?=[一-鿿]{2})").finditer(text, start + 2)
+        at = chance.choice([joint.start() for joint in joints] or [len(text)])
+        return text[:at], text[at:]
+
+    for text, peers in chance.choices(texts, k=count):
+        yield Example("spliced", "", halves(text)[0] + halves(chance.choice(peers))[1], range(0), 0)
+
+
 def public(cache):
     """The lines that labels.tsv refers to. Their files are downloaded into `cache`."""
     with open(HERE / "labels.tsv") as labels:
         for row in csv.DictReader(labels, delimiter="\t"):
-            name = "/".join([row["repository"], row["commit"], row["path"]])
-            path = cache / name
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                try:
-                    urllib.request.urlretrieve(f"https://raw.githubusercontent.com/{urllib.parse.quote(name)}", path)
-                except OSError as error:
-                    print(f"Left out {name}: {error}", file=sys.stderr)
-                    continue
-            text = path.read_bytes().decode(errors="replace")
-            for label in ("rule", "none"):
-                for first, last in re.findall(r"(\d+)(?:-(\d+))?", row[label]):
+            text = public_files.read(cache, row["repository"], row["commit"], row["path"])
+            if text is None:
+                continue
+            for name, label in LABELS.items():
+                for first, last in re.findall(r"(\d+)(?:-(\d+))?", row[name]):
                     lines = range(int(first), int(last or first) + 1)
-                    yield Example(row["part"], row["repository"], text, lines, label == "rule")
+                    yield Example(row["part"], row["repository"], text, lines, label)
 
 
 CONVERTERS = [functools.cache(opencc.OpenCC(name).convert) for name in ("s2twp", "tw2sp")]
 
 
-def in_other_script(example):
-    """A Chinese example in the other script, or None."""
-    lines = example.text.split("\n")
-    near = slice(max(0, example.lines.start - 12), example.lines.stop - 1)
-    own_text = "".join(lines[example.lines.start - 1 : near.stop])
-    if re.search("[ぁ-ヶ]", "".join(lines[near])) or not re.search("[一-鿿]", own_text):
+@functools.cache
+def in_other_script(text):
+    """A Chinese document in the other script, or None."""
+    chinese = re.findall("[一-鿿]", text)
+    if not chinese or re.search("[ぁ-ヶ]", text):
         return None
-    convert = max(CONVERTERS, key=lambda convert: sum(a != b for a, b in zip(own_text, convert(own_text))))
-    lines[near] = map(convert, lines[near])
-    return replace(example, text="\n".join(lines), is_converted=True)
+    convert = max(CONVERTERS, key=lambda convert: sum(convert(it) != it for it in chinese))
+    return re.sub("[一-鿿]+", lambda run: convert(run[0]), text)
 
 
 def examples(cache):
     originals = [*own(), *composed(), *public(cache)]
-    return originals + [converted for converted in map(in_other_script, originals) if converted]
+    converted = (replace(it, text=in_other_script(it.text), is_converted=True) for it in originals)
+    labelled = originals + [it for it in converted if it.text]
+    return labelled + [*spliced([it for it in labelled if it.part == "own"])]

@@ -1,164 +1,171 @@
 """Trains src/protection/model/weights.bin. See docs/protection.md."""
 
 import argparse
-import json
-import subprocess
+import functools
 import zlib
 from pathlib import Path
 
 import data
 import numpy as np
-from scipy import optimize, sparse, special
+import sieve
+import torch
+from student import ONE, WORDS, Student, steps
+from table import PROTECTED, Table, spans, statements_of
+from teacher import Teacher
 
 WEIGHTS = data.ROOT / "src/protection/model/weights.bin"
-# These agree with src/protection/model.
-BUCKETS, STEP, BENEFIT = 1 << 16, 1 / 64, 0.8
-
-# How much an example of each part counts. The parts that aren't listed are held back.
-PARTS = {"keyword": 1, "hard": 1, "lists": 1, "corpus": 2, "unit": 0.7, "own": 1.5, "composed": 0.12}
-# The parts that must come out right, since tests check them.
-REQUIRED = ["unit"]
+# These agree with src/protection/model/mod.rs.
+DOUBT, LISTED_DOUBT = 1, 2
 # Missing a rule costs more than a false alarm, so a rule is whatever has log-odds above this.
-THRESHOLD = -1.3
-# The share of a second model that sees words alone. Without it the word lists' verdict drowns them out.
-WORDING_SHARE = 0.3
-FOLDS = 4
+THRESHOLD = -1.0
+# The part that must come out right, since tests check it, and by how much.
+REQUIRED, MARGIN = "unit", 0.15
+# The parts that a script puts together.
+MADE = ("composed", "spliced")
+# How many networks vote with the teacher, and how many unlabelled statements the teacher reads.
+VOTERS, TAUGHT = 2, 110_000
 
 
-class Table:
-    """One row for each way of reading a sentence. An example scores what its best row does."""
+class Lessons:
+    """The labelled rows, and how often each is drawn."""
 
-    def __init__(self, examples):
-        wanted = {}
-        for example in examples:
-            wanted.setdefault(example.text, set()).update(example.lines)
-        requests = "".join(json.dumps([text, sorted(lines)]) + "\n" for text, lines in wanted.items())
-        command = ["cargo", "run", "--quiet", "--example", "rule_evidence"]
-        output = subprocess.check_output(command, input=requests, text=True, cwd=data.ROOT)
-        evidence = dict(zip(wanted, map(json.loads, output.splitlines())))
-        self.listed, self.settled = np.zeros((2, len(examples)), bool)
-        samples, owners = [], []
-        for index, example in enumerate(examples):
-            for statement in evidence[example.text]:
-                if statement["lines"][0] < example.lines.stop and example.lines.start <= statement["lines"][1]:
-                    self.listed[index] |= statement["listed"]
-                    self.settled[index] |= statement["listed"] and not statement["samples"]
-                    samples += statement["samples"]
-                    owners += [index] * len(statement["samples"])
-        self.owners = np.array(owners)
-        wording, analysis = (matrix([sample[name] for sample in samples]) for name in ("wording", "analysis"))
-        self.keys = np.union1d(wording.indices, analysis.indices)
-        wording, analysis = wording[:, self.keys], analysis[:, self.keys]
-        scale = sparse.diags(np.sqrt(130 / ((wording + analysis).getnnz(axis=1) + 30)).astype(np.float32))
-        self.wording, self.all = scale @ wording, scale @ (wording + analysis)
-        self.is_rule = np.array([example.is_rule for example in examples])
+    def __init__(self, examples, table, is_held_back):
+        chosen = [at for at, rows in enumerate(table.rows_of) if len(rows) == 1 and not is_held_back(examples[at])]
+        examples = [examples[at] for at in chosen]
+        self.rows = np.array([table.rows_of[at][0] for at in chosen])
+        self.labels = np.array([it.label for it in examples], np.float32)
+        self.parts = np.array([it.part for it in examples])
+        self.is_converted = np.array([it.is_converted for it in examples])
+        self.is_easy = (self.labels == 0) & np.isin(self.parts, ["keyword", "random"]) & (table.level[self.rows] < 3)
 
-    def scores(self, weights):
-        scores = np.full(len(self.is_rule), -np.inf)
-        np.maximum.at(scores, self.owners, self.all @ weights)
-        return np.where(self.settled, np.inf, scores + BENEFIT * self.listed)
-
-    def fit(self, rows, counts, freedom, offsets=THRESHOLD, start=0, sharpness=3):
-        """Logistic regression over a soft maximum of each example's rows. Each weight is held near `start`, the
-        more loosely the greater its `freedom`."""
-        kept = counts[self.owners] > 0
-        rows = rows[kept]
-        owners, firsts, owner_of = np.unique(self.owners[kept], return_index=True, return_inverse=True)
-        is_rule, offsets, counts = self.is_rule[owners], np.broadcast_to(offsets, counts.shape)[owners], counts[owners]
-        free = np.flatnonzero(freedom)
-        base = rows @ (start + np.zeros(len(freedom)))
-        rows = rows[:, free] @ sparse.diags(freedom[free]).astype(np.float32)
-
-        def loss(change):
-            logits = sharpness * (base + rows @ change.astype(np.float32))
-            peaks = np.maximum.reduceat(logits, firsts)
-            shares = np.exp(logits - peaks[owner_of])
-            totals = np.add.reduceat(shares, firsts)
-            scores = (peaks + np.log(totals)) / sharpness + offsets
-            errors = (counts * (special.expit(scores) - is_rule) / totals)[owner_of] * shares
-            cost = counts @ np.logaddexp(0, np.where(is_rule, -scores, scores)) + change @ change / 2
-            return cost, rows.T @ errors.astype(np.float32) + change
-
-        options = {"maxiter": 60, "maxcor": 6}
-        change = np.zeros(len(freedom))
-        change[free] = optimize.minimize(loss, change[free], jac=True, method="L-BFGS-B", options=options).x
-        return start + freedom * change
-
-    def train(self, counts):
-        """The weights, and which features have a bucket to keep one in."""
-        present = (self.all > 0).T
-        rules, others = (present @ (counts * side)[self.owners] for side in (self.is_rule, ~self.is_rule))
-        # Features that lean one way in the data are let grow more freely.
-        lean = 0.7 + 0.3 * np.abs(np.log((rules + 2) / (others + 2) * (others + 2).sum() / (rules + 2).sum()))
-
-        def blend(kept):
-            whole = self.fit(self.all, counts, 0.55 * lean * kept)
-            return (1 - WORDING_SHARE) * whole + WORDING_SHARE * self.fit(self.wording, counts, 1.1 * kept)
-
-        worth = np.abs(blend(rules + others > 0)) * np.sqrt(rules + others)
-        ranked = np.argsort(-worth)[: np.count_nonzero(worth)]
-        kept = np.zeros(len(worth), bool)
-        kept[ranked[np.unique(self.keys[ranked] % BUCKETS, return_index=True)[1]]] = True
-        return blend(kept), kept
+    def draw(self, chance, epochs, composed=0.15, converted=0.5, easy=0.7):
+        shares = np.where(self.parts == "composed", composed, 1) * np.where(self.is_converted, converted, 1)
+        shares *= np.where(self.is_easy, easy, 1)
+        drawn = [chance.permutation(np.flatnonzero(chance.random(len(shares)) < shares)) for _ in range(epochs)]
+        return self.rows[np.concatenate(drawn)], self.labels[np.concatenate(drawn)]
 
 
-def matrix(rows):
-    keys = np.fromiter((key for row in rows for key in row), np.int32)
-    starts = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_matrix((np.ones(len(keys), np.float32), keys, starts), (len(rows), 1 << 24))
+def guess(table, lessons, pretrained, teacher, chance):
+    """Log-odds for every row, from several larger networks and, where they aren't sure, the teacher."""
+    voters = (Student(table, pretrained, 48, 128, 48).fit(*lessons.draw(chance, 8)) for _ in range(VOTERS))
+    scores = np.mean([voter.scores(np.arange(len(table.texts))) for voter in voters], 0)
+    rows, labels = lessons.draw(chance, 3, composed=0.04, converted=0.15, easy=0.3)
+    teacher.fit([table.texts[row] for row in rows], labels, chance)
+    ranked = np.argsort(-scores)
+    taught = ranked[~np.isin(ranked, lessons.rows)][:TAUGHT]
+    scores[taught] = 0.4 * scores[taught] + 0.6 * teacher.scores([table.texts[row] for row in taught])
+    return scores
 
 
-def rounded(weights):
-    return np.clip(np.round(weights / STEP), -127, 127) * STEP
+def mixed(lessons, guesses, use, chance, epochs, ratio=1.2):
+    """Labelled rows, and `ratio` times as many guessed ones, by their `use` and how likely they are rules."""
+    rows, labels = lessons.draw(chance, epochs)
+    odds = 1 / (1 + np.exp(-guesses.clip(-30, 30)))
+    shares = use * (np.minimum(odds, 0.2) ** 0.6 + 0.005)
+    guessed = chance.choice(len(odds), int(ratio * len(rows)), p=shares / shares.sum())
+    order = chance.permutation(len(rows) + len(guessed))
+    return np.concatenate([rows, guessed])[order], np.concatenate([labels, odds[guessed]], dtype=np.float32)[order]
 
 
-def learn(table, counts, is_required):
-    """The trained weights, rounded, and moved as little as it takes to get every required example right."""
-    weights, kept = table.train(counts)
-    result, pressure = rounded(weights), np.zeros(len(counts))
-    for _ in range(60):
-        margins = table.scores(result) * np.where(table.is_rule, 1, -1)
-        wrong = is_required & (counts > 0) & np.isfinite(margins) & (margins < 0.05)
-        if not wrong.any():
-            return result
-        pressure[wrong] = 1.5 * pressure[wrong] + 0.01
-        result = rounded(table.fit(table.all, pressure, 1.0 * kept, BENEFIT * table.listed, weights, sharpness=20))
-    raise SystemExit("Some required examples can't be learnt.")
+def finish(student, lessons, draw):
+    """Rounds the weights, and trains on until every required example comes out right."""
+    required = (lessons.parts == REQUIRED) & ~lessons.is_converted & (student.table.is_plain[lessons.rows] == 0)
+    rows, signs = lessons.rows[required], 2 * lessons.labels[required] - 1
+    # What is no rule, and restrains no operation either, must not even be unsure.
+    bounds = THRESHOLD - DOUBT * ((signs < 0) & (student.table.level[rows] < 2))
+    margins = lambda: (student.scores(rows) - bounds) * signs
+
+    def penalty(near, pressure):
+        reached = (student.eval()(rows[near]) - torch.tensor(bounds[near])) * torch.tensor(signs[near])
+        return pressure * (3 * MARGIN - reached).relu().sum()
+
+    student.fix_vectors()
+    for attempt in range(1, 20):
+        student.fit(*draw(), 1e-3 / attempt, functools.partial(penalty, margins() < 1, 0.003 * attempt))
+        if margins().min() > MARGIN:
+            return
+    raise SystemExit(f"These can't be learnt: {[student.table.texts[row] for row in rows[margins() <= MARGIN]]}")
 
 
-def report(table, found, parts, names):
-    for name in names:
-        chosen = parts == name
-        rules = table.is_rule & chosen
-        figures = [
-            f"{title} {(it & rules).sum() / rules.sum():.3f} {(it & rules).sum() / (it & chosen).sum():.3f}"
-            for title, it in (("word lists", table.listed), ("with the model", found))
-        ]
-        print(f"{name:12} {chosen.sum():5} lines {rules.sum():5} rules   recall, precision:", "   ".join(figures))
+def fit_sieve(student, lessons, chance):
+    table = student.table
+    rows = np.arange(len(table.texts))
+    scores, counts = student.scores(rows, by_sentence=True) - THRESHOLD, np.diff(table.sentence_starts)
+    should_pass = scores > -np.repeat(np.where(table.level >= 2, LISTED_DOUBT, DOUBT), counts)
+    costs = np.select([scores > 0, scores > -DOUBT, should_pass], [50.0, 8, 2], 1)
+    own_words = spans(table.sentence_starts, lessons.rows[np.isin(lessons.parts, [REQUIRED, "own"])])[0]
+    costs[own_words] *= np.where(should_pass[own_words], 4, 1)
+    required = spans(table.sentence_starts, lessons.rows[lessons.parts == REQUIRED])[0]
+    costs[required] *= np.where(scores[required] > 0, 5, 1)
+    weights = sieve.fit(table, should_pass, costs, chance)
+    passes = sieve.sums(table, *weights, np.arange(len(scores))).numpy() > 0
+    print(f"The sieve passes {passes.mean():.1%} of sentences, and {passes[scores > 0].mean():.2%} of rules.")
+    return weights
+
+
+def key(word):
+    """As `look_up` in network.rs."""
+    value = 0x811C9DC5
+    for letter in word:
+        value = (value ^ ord(letter)) * 0x9E3779B1 % 2**32
+        value = (value << 15 | value >> 17) % 2**32
+    return value * 0x9E3779B1 % 2**32 >> 4
+
+
+def packed(student, sieve_weights):
+    keys = np.array([*map(key, student.table.words)])
+    order = np.argsort(keys, kind="stable")
+    tables = [
+        np.searchsorted(keys[order] >> 16, np.arange((1 << 12) + 1)).astype("<u2"),
+        keys[order].astype("<u2"),
+        torch.stack(student.codes, 1).numpy()[[*order, WORDS]].astype("u1"),
+        *(steps(weights).numpy().astype("i1") for weights in [*student.parts, *student.dense]),
+        np.array([round((student.bias.item() - THRESHOLD) * ONE)], "<i2"),
+        *(weights.numpy().astype("i1") for weights in sieve_weights),
+    ]
+    return b"".join(table.tobytes() for table in tables)
+
+
+def report(examples):
+    """Scores the detector itself, as built with the new weights."""
+    examples = [it for it in examples if not it.is_converted and it.label in (0, 1) and it.part not in MADE]
+    levels = np.zeros(len(examples))
+    for statements in statements_of(examples):
+        for statement, labelled in statements:
+            levels[labelled] = np.maximum(levels[labelled], statement["level"])
+    parts, is_rule = np.array([it.part for it in examples]), np.array([it.label == 1 for it in examples])
+    for part in sorted(set(parts)):
+        chosen = parts == part
+        rules, found, kept = is_rule[chosen], levels[chosen] == PROTECTED, levels[chosen] >= PROTECTED - 1
+        print(
+            f"{part:8} {len(rules):6} lines {rules.sum():5} rules   recall {found[rules].mean():.3f}",
+            f"precision {rules[found].mean():.3f}   with the unsure {kept[rules].mean():.3f} {rules[kept].mean():.3f}",
+            f"  false alarms {found[~rules].mean():.3f}",
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cache", type=Path, help="a folder for the downloaded files, outside this repository")
-    parser.add_argument("--validate", action="store_true", help="cross-validate, and write nothing")
-    parser.add_argument("--test", action="store_true", help="also score the held-back parts")
+    parser.add_argument("--validate", action="store_true", help="hold back some repositories, and report on those")
     options = parser.parse_args()
-    examples = data.examples(options.cache)
-    table = Table(examples)
-    counts = np.array([PARTS.get(it.part, 0) * (0.5 if it.is_converted else 1) for it in examples])
-    parts = np.array(["" if it.is_converted else it.part for it in examples])
-    is_required = np.isin(parts, REQUIRED)
-    if options.validate:
-        folds = np.array([zlib.crc32(it.group.encode()) % FOLDS for it in examples])
-        scores = [table.scores(learn(table, counts * (folds != fold), is_required)) for fold in range(FOLDS)]
-        return report(table, np.choose(folds, scores) > 0, parts, PARTS)
-    weights = learn(table, counts, is_required)
-    buckets, keys = np.zeros((BUCKETS, 2), np.uint8), table.keys[weights != 0]
-    steps = np.round(weights[weights != 0] / STEP).astype(int)
-    buckets[keys % BUCKETS] = np.column_stack([keys // BUCKETS, steps % 256])
-    WEIGHTS.write_bytes(buckets.tobytes())
-    held_back = sorted(set(parts) - {"", *PARTS}) if options.test else []
-    report(table, table.scores(weights) > 0, parts, [*PARTS, *held_back])
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    chance, examples, teacher = np.random.default_rng(0), data.examples(options.cache), Teacher()
+    groups = {it.group for it in examples if it.part == "corpus" or zlib.crc32(it.group.encode()) % 10 == 0}
+    is_held_back = lambda it: options.validate and it.group in groups and it.part not in (REQUIRED, *MADE)
+    table = Table(examples, teacher.vocabulary(), WORDS)
+    lessons, pretrained = Lessons(examples, table, is_held_back), teacher.word_vectors(table.words)
+    guesses = guess(table, lessons, pretrained, teacher, chance)
+    # Spliced lines come last. They teach rare wording, but too many make real files noisy.
+    labelled = [row for rows in table.rows_of for row in rows]
+    use = np.where(np.arange(len(guesses)) > max(labelled), 0.25, 1)
+    use[labelled] = 0
+    draw = lambda epochs=1: mixed(lessons, guesses, use, chance, epochs)
+    student = Student(table, pretrained, noise=0.05).fit(*draw(18))
+    finish(student, lessons, draw)
+    WEIGHTS.write_bytes(packed(student, fit_sieve(student, lessons, chance)))
+    report([it for it in examples if is_held_back(it) or not options.validate])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 /// Hashes of stems, or of CJK characters.
 pub type Words = BTreeSet<u64>;
@@ -28,6 +29,7 @@ pub const COMPARED: usize = 64;
 #[derive(Default)]
 struct Wording {
     fillers: FxHashSet<&'static str>,
+    labels: Vec<&'static str>,
     kinds: FxHashSet<&'static str>,
     /// The hash that stands for each word's meaning.
     synonyms: FxHashMap<&'static str, u64>,
@@ -39,6 +41,7 @@ static WORDING: LazyLock<Wording> = LazyLock::new(|| {
         match header {
             _ if line.starts_with('[') => header = line,
             "[fillers]" => wording.fillers.extend(line.split_whitespace()),
+            "[labels]" => wording.labels.extend(line.split_whitespace()),
             "[kinds]" => wording.kinds.extend(line.split_whitespace()),
             _ => wording.synonyms.extend(line.split_whitespace().map(|word| (word, memo::hash(line)))),
         }
@@ -120,7 +123,8 @@ impl Demands {
         let mut demands = Self::default();
         if document.statements()[statement].kind == StatementKind::Code {
             let listed = finding.map(|finding| Finding { cue: None, action: None, ..finding.clone() });
-            let commands = text(statement).lines().filter(|line| !line.trim_start().starts_with(['`', '~']));
+            let commands =
+                crate::text::lines(text(statement)).filter(|line| !line.trim_start().starts_with(['`', '~']));
             commands.for_each(|line| {
                 demands.read(&line[..line.floor_char_boundary(1000)], 0, listed.as_ref(), judgement.source.is_some())
             });
@@ -211,7 +215,8 @@ fn demand(text: &str, clause: Sentence, mut range: Range<usize>, inherited: Opti
         let is_emphasis = term.is(LIGHT) && text[term.range.clone()].contains(' ');
         let is_silent =
             (is_emphasis || term.is(NEGATION | AGENT | MUST | CAUTION | asks)) && !term.is(VERB | GRAVE) && !is_late;
-        let synonym = (!clause.is_latin()).then(|| synonym(&text[term.range.clone()])).flatten();
+        let synonym =
+            (!clause.is_latin()).then(|| synonym(&text[term.range.clone()].nfc().collect::<String>())).flatten();
         if splits || is_condition || is_silent || synonym.is_some() {
             let part = parts.last_mut().expect("there is always one part");
             part.extend(words_of(&text[from..term.range.start]));
@@ -249,11 +254,16 @@ fn synonym(word: &str) -> Option<u64> {
 
 /// The words of `text` that carry meaning.
 pub fn words_of(text: &str) -> Words {
+    let text = after_label(text).unwrap_or(text);
     let (mut words, mut follows_name) = (Words::new(), false);
     units::for_each(text, |unit| {
         let written = &text[unit.start as usize..unit.end as usize];
         let is_flag = written.len() == 1 && text[..unit.start as usize].ends_with('-');
-        let word = if is_flag { written.to_owned() } else { written.to_lowercase() };
+        let word = match () {
+            _ if is_flag => written.to_owned(),
+            _ if written.is_ascii() => written.to_ascii_lowercase(),
+            _ => unit.spelling(text).collect(),
+        };
         let is_filler = word.starts_with(|c| ('ぁ'..='ゖ').contains(&c))
             || WORDING.fillers.contains(&*word) && !is_flag
             || follows_name && WORDING.kinds.contains(&*word);
@@ -264,6 +274,12 @@ pub fn words_of(text: &str) -> Words {
         }
     });
     words
+}
+
+fn after_label(text: &str) -> Option<&str> {
+    let label = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let rest = WORDING.labels.iter().find_map(|known| label.strip_prefix(known))?;
+    rest.trim_start_matches(['*', ' ']).strip_prefix(['】', ']', '：', ':'])
 }
 
 fn stem(word: &str) -> &str {

@@ -48,32 +48,22 @@ impl Judged {
 pub struct Evidence {
     /// Its first and last line.
     lines: (usize, usize),
-    /// Whether the word lists take it for a rule.
-    listed: bool,
-    /// Empty where the model has no say.
-    samples: Vec<Sample>,
+    /// What the present weights make of it, from 0 for free to 3 for protected.
+    level: usize,
+    /// `None` where the model has no say.
+    sample: Option<Sample>,
 }
 
-/// The evidence on each statement that covers one of `lines`.
-pub fn evidence(document: &Document, lines: &[usize]) -> Vec<Evidence> {
-    let span = |index: usize| {
-        let range = &document.statements()[index].range;
-        (document.line(range.start), document.last_line(range))
+/// The evidence on each statement.
+pub fn evidence(document: &Document) -> Vec<Evidence> {
+    let mut samples = FxHashMap::default();
+    let judged = judge(document, Some(&mut |index, case: &Case| _ = samples.insert(index, Sample::of(case))));
+    let evidence = |(index, Statement { range, .. }): (usize, &Statement)| Evidence {
+        lines: (document.line(range.start), document.last_line(range)),
+        level: judged.0[index].verdict.level() as usize,
+        sample: samples.remove(&index),
     };
-    let is_wanted = |index: &usize| lines.iter().any(|line| (span(*index).0..=span(*index).1).contains(line));
-    let mut seen = FxHashMap::default();
-    let mut watch = |index, case: &Case| {
-        if is_wanted(&index) && !case.is_plain() {
-            seen.insert(index, (matches!(case.verdict, Verdict::Protected(_)), case.samples()));
-        }
-    };
-    let judged = judge(document, Some(&mut watch));
-    let evidence = |index: usize| {
-        let is_rule = matches!(judged.0[index].verdict, Verdict::Protected(_));
-        let (listed, samples) = seen.remove(&index).unwrap_or((is_rule, Vec::new()));
-        Evidence { lines: span(index), listed, samples }
-    };
-    (0..judged.0.len()).filter(is_wanted).map(evidence).collect()
+    document.statements().iter().enumerate().map(evidence).collect()
 }
 
 /// Is shown each statement's case.
@@ -87,7 +77,7 @@ fn judge(document: &Document, mut watch: Option<Watch>) -> Judged {
     let mut passed: Vec<Passed> = Vec::with_capacity(statements.len());
     let mut judgements: Vec<Judgement> = Vec::with_capacity(statements.len());
     let mut columns = (0, Vec::new());
-    let mut titles = Titles { document, hashes: FxHashMap::default(), read: FxHashMap::default() };
+    let mut titles = Titles { document, read: FxHashMap::default() };
     for (index, statement) in statements.iter().enumerate() {
         let text = &document[statement.range.clone()];
         let mut inherited = above[index].map(|above| passed[above]).unwrap_or_default();
@@ -97,13 +87,18 @@ fn judge(document: &Document, mut watch: Option<Watch>) -> Judged {
         {
             inherited.frame.covers = None;
         }
-        let context = inherited.force_from.or(inherited.title);
+        // "Never force-push" is a whole rule, and makes none of the text that it heads.
+        let is_whole_rule = |title: &usize| {
+            matches!(statements[*title].kind, StatementKind::Heading(_))
+                && judgements.get(*title).is_some_and(|it| matches!(it.verdict, Verdict::Protected(_)))
+        };
+        let context = inherited.force_from.or(inherited.title.filter(|title| !is_whole_rule(title)));
         let is_row = statement.kind == StatementKind::TableRow;
         let seed = rustc_hash::FxBuildHasher.hash_one((
             inherited.frame,
             std::mem::discriminant(&statement.kind),
             has_dependants[index],
-            context.map(|context| titles.hash(context)),
+            context.map(|context| (statements[context].hash, std::mem::discriminant(&statements[context].kind))),
             is_row.then_some(columns.0),
         ));
         let is_watched = watch.is_some();
@@ -134,11 +129,11 @@ fn judge(document: &Document, mut watch: Option<Watch>) -> Judged {
             StatementKind::Comment => Default::default(),
             StatementKind::TableHeader => {
                 columns =
-                    (memo::hash(text), cells(text).map(|cell| reading::frame(&text[cell], Opening::Heading)).collect());
+                    (statement.hash, cells(text).map(|cell| reading::frame(&text[cell], Opening::Heading)).collect());
                 Default::default()
             }
             _ if is_watched => read(),
-            _ => KNOWN.with(|known| known.get_or(memo::hash_after(seed, text), read)),
+            _ => KNOWN.with(|known| known.get_or(memo::combine(seed, statement.hash), read)),
         };
         let source = match &verdict {
             Verdict::Protected(finding) if finding.needs_above && finding.cue.is_some() && finding.action.is_some() => {
@@ -178,21 +173,14 @@ fn opening(document: &Document, index: usize) -> Opening {
     }
 }
 
-/// The statements that others stand under, each hashed and read at most once.
+/// The statements that others stand under, each read at most once.
 struct Titles<'a> {
     document: &'a Document,
-    hashes: FxHashMap<usize, u64>,
-    read: FxHashMap<usize, Rc<Above>>,
+    read: FxHashMap<usize, Rc<Above<'a>>>,
 }
 
-impl Titles<'_> {
-    fn hash(&mut self, index: usize) -> u64 {
-        let document = self.document;
-        let text = &document[document.statements()[index].range.clone()];
-        *self.hashes.entry(index).or_insert_with(|| memo::hash_after(opening(document, index) as u64, text))
-    }
-
-    fn read(&mut self, index: usize) -> Rc<Above> {
+impl<'a> Titles<'a> {
+    fn read(&mut self, index: usize) -> Rc<Above<'a>> {
         let document = self.document;
         let text = &document[document.statements()[index].range.clone()];
         let read = || Rc::new(Above::new(text, opening(document, index) == Opening::Heading));
@@ -302,12 +290,13 @@ fn code(text: &str, inherited: Frame) -> Verdict {
         "yaml",
         "xml",
     ];
-    let info = text.lines().next().and_then(|fence| fence.strip_prefix("```").or(fence.strip_prefix("~~~")));
+    let info =
+        crate::text::lines(text).next().and_then(|fence| fence.strip_prefix("```").or(fence.strip_prefix("~~~")));
     let language = info.and_then(|info| info.trim_start_matches(['`', '~']).split_whitespace().next()).unwrap_or("");
     let mut verdict = Verdict::Free;
     if READ.iter().any(|known| known.eq_ignore_ascii_case(language)) {
         let (mut start, mut frame) = (0, inherited);
-        for line in text.split_inclusive('\n') {
+        for line in crate::text::lines_with_endings(text) {
             match reading::verdict(line, Frame { covers: None, topic: None, ..frame }).shifted(start) {
                 Verdict::Protected(finding) if finding.force == Force::Safeguard && finding.cue.is_some() => {}
                 Verdict::Protected(mut finding) => {

@@ -3,7 +3,7 @@
 use super::detect::Judged;
 use super::frame::Opening;
 use super::reading;
-use crate::document::{Document, StatementKind};
+use crate::document::{Document, Statement, StatementKind};
 use std::ops::Range;
 
 /// Nesting and exceptions are followed this far, which keeps the work linear.
@@ -100,7 +100,9 @@ fn exceptions(document: &Document, last: usize) -> impl Iterator<Item = usize> {
 pub fn exceptions_of(document: &Document, index: usize) -> impl Iterator<Item = usize> {
     let last = last_nested(document, index);
     let nested = (index + 1..=last).take(FOLLOWED).filter(|nested| is_exception(document, *nested));
-    nested.chain((last + 1..=exceptions(document, last).last().unwrap_or(last)).take(FOLLOWED))
+    let is_surely_one = |next: &Statement| reading::is_exception(&document[next.range.clone()]);
+    let end = document.statements().get(last + 1).is_some_and(is_surely_one).then(|| exceptions(document, last).last());
+    nested.chain((last + 1..=end.flatten().unwrap_or(last)).take(FOLLOWED))
 }
 
 fn is_exception(document: &Document, index: usize) -> bool {

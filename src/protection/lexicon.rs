@@ -36,6 +36,7 @@ roles! {
     CLOSE "close" CELL "cell"
 }
 
+pub const ROLE_COUNT: usize = HEADERS.len();
 pub const NEGATION: Roles = BAN | DO_NOT | DOES_NOT | REFUSE | NO | BANNED | NOT_FINAL;
 /// Whatever can make a sentence bind.
 pub const CUE: Roles = NEGATION

@@ -183,12 +183,7 @@ pub enum Level {
 }
 
 pub fn level(document: &Document, statement: usize) -> Level {
-    match Judged::of(document).0[statement].verdict {
-        Verdict::Free => Level::Free,
-        Verdict::Prohibition => Level::Prohibition,
-        Verdict::Unsure => Level::Unsure,
-        Verdict::Protected(_) => Level::Protected,
-    }
+    Judged::of(document).0[statement].verdict.level()
 }
 
 /// A hash of a statement's words. Case, spacing and markup don't count.

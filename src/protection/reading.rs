@@ -4,7 +4,7 @@ use super::frame::{Frame, Opening};
 use super::lexicon::{self, *};
 use super::sentence::{Hazard, Restraint, Sentence};
 use super::units::{self, Unit};
-use super::{Category, Force};
+use super::{Category, Force, Level};
 use std::ops::Range;
 
 /// Why a text is a protected rule. Ranges are in that text.
@@ -42,6 +42,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn level(&self) -> Level {
+        match self {
+            Self::Free => Level::Free,
+            Self::Prohibition => Level::Prohibition,
+            Self::Unsure => Level::Unsure,
+            Self::Protected(_) => Level::Protected,
+        }
+    }
+
     /// The stronger of the two.
     pub fn or(self, other: Self) -> Self {
         match (&self, &other) {
@@ -81,6 +90,23 @@ pub fn frame(text: &str, opening: Opening) -> Frame {
 pub fn opens_with_exception(text: &str) -> bool {
     let reading = Reading::new(&text[..text.floor_char_boundary(48)]);
     reading.terms.iter().take(3).take_while(|term| term.gap <= 2).any(|term| term.is(EXCEPT))
+}
+
+/// Narrower than [`opens_with_exception`]: "Unless told to, …" and "例外：…", but not "Never commit unless asked".
+pub fn is_exception(text: &str) -> bool {
+    let text = &text[..text.floor_char_boundary(48)];
+    let reading = Reading::new(text);
+    let Some(term) = reading.terms.iter().find(|term| term.is(EXCEPT)) else { return false };
+    let mut before = reading.units.iter().filter(|unit| unit.is_word && (unit.start as usize) < term.range.start);
+    let is_one_of =
+        |range: Range<usize>, words: &[&str]| words.iter().any(|it| text[range.clone()].eq_ignore_ascii_case(it));
+    // 例外 also names what a program throws.
+    let starts_noun = is_one_of(term.range.clone(), &["例外"])
+        && text[term.range.end..]
+            .starts_with(|c: char| c == 'を' || ('ァ'..='ヶ').contains(&c) || "処處处".contains(c));
+    const OPENERS: &[&str] =
+        &["this", "that", "it", "rule", "the", "only", "one", "sole", "an", "唯", "一", "的", "の"];
+    !starts_noun && before.all(|unit| is_one_of(unit.start as usize..unit.end as usize, OPENERS))
 }
 
 /// Whether `text` has a word such as "always".

@@ -2,6 +2,7 @@
 
 use super::lexicon::{AVOID, CELL, CLOSE, COLON, COMMA, MONEY, OPEN, OR, PAUSE, PERIOD, Roles};
 use crate::text::{is_han, is_kana};
+use unicode_normalization::char::compose;
 
 #[derive(Clone, Copy)]
 pub struct Unit {
@@ -13,6 +14,20 @@ pub struct Unit {
     pub is_word: bool,
     pub is_latin: bool,
     pub in_code: bool,
+}
+
+impl Unit {
+    /// Its letters in `text`, whatever their case and width. Of an address, only the first word; of punctuation, nothing.
+    pub fn spelling<'a>(&self, text: &'a str) -> impl Iterator<Item = char> + use<'a> {
+        let (mut at, end) = (self.start as usize, if self.punctuation == 0 { self.end as usize } else { 0 });
+        let is_latin = self.is_latin;
+        let next = move || {
+            let c;
+            (c, at) = (at < end).then(|| char_at(text, at))?;
+            (!is_latin || c.is_ascii_alphanumeric() || c == '\'').then_some(c.to_ascii_lowercase())
+        };
+        std::iter::from_fn(next)
+    }
 }
 
 fn mix(hash: u64, c: char) -> u64 {
@@ -27,12 +42,21 @@ fn char_at(text: &str, at: usize) -> (char, usize) {
         Some(&byte) if byte.is_ascii() => (char::from(byte), at + 1),
         Some(_) => {
             let c = text[at..].chars().next().unwrap_or(' ');
+            let end = at + c.len_utf8();
+            // A voiced kana, saved as two characters.
+            if let [0xe3, 0x82, last @ (0x99 | 0x9a), ..] = text.as_bytes()[end..]
+                && let Some(voiced) = compose(c, if last == 0x99 { '\u{3099}' } else { '\u{309a}' })
+            {
+                return (voiced, end + 3);
+            }
             let plain = match c {
                 '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
                 '’' => '\'',
+                '\u{a0}' | '\u{202f}' | '\u{3000}' => ' ',
+                '\u{2010}' | '\u{2011}' => '-',
                 _ => c,
             };
-            (plain, at + c.len_utf8())
+            (plain, end)
         }
     }
 }
@@ -103,6 +127,20 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                     at += text[at..].find("-->").map_or(text.len() - at, |end| end + 3);
                     continue;
                 }
+                '<' if !in_code => {
+                    at += markup_length(&text[at..]);
+                    continue;
+                }
+                '&' if let Some(name) =
+                    ["nbsp;", "lt;", "gt;", "quot;"].iter().find(|it| text[at..].starts_with(*it)) =>
+                {
+                    at += name.len();
+                    continue;
+                }
+                '&' if text[at..].starts_with("amp;") => {
+                    at += "amp;".len();
+                    0
+                }
                 ']' if next == '(' => {
                     at += text[at..]
                         .find([')', ' ', '\n', '['])
@@ -145,6 +183,20 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
         }
         let is_word = after_word || c >= '\u{3040}' && is_letter(c);
         visit(Unit { hash, start: start as u32, end: at as u32, punctuation, is_word, is_latin: after_word, in_code });
+    }
+}
+
+/// How much of `rest`, which follows a `<`, is a tag that only formats, or text that a tag strikes out.
+fn markup_length(rest: &str) -> usize {
+    const FORMATTING: &[&str] =
+        &["b", "i", "u", "em", "strong", "code", "p", "li", "ul", "ol", "br", "span", "mark", "div", "td", "tr"];
+    let Some(end) = rest.bytes().take(9).position(|byte| byte == b'>') else { return 0 };
+    let past = |close: &str| rest[..rest.floor_char_boundary(1000)].find(close).map_or(0, |at| at + close.len());
+    match &rest[..end] {
+        "s" => past("</s>"),
+        "del" => past("</del>"),
+        tag if FORMATTING.contains(&tag.trim_matches(['/', ' '])) => end + 1,
+        _ => 0,
     }
 }
 

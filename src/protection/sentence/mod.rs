@@ -110,6 +110,10 @@ impl<'a> Sentence<'a> {
         0..self.terms.len()
     }
 
+    pub fn roles(&self) -> Roles {
+        self.roles
+    }
+
     pub fn has(&self, roles: Roles) -> bool {
         self.roles & roles != 0
     }

@@ -1,0 +1,168 @@
+//! The tables of weights.bin, in the order in which `scripts/rule-model` writes them, and sums over their rows.
+
+use super::input::{Traits, each};
+
+/// Weights are signed bytes. They, and every value computed from them, count in steps of 1/64.
+pub const ONE: i32 = 64;
+
+/// The length of a token's vector, and of the parts that it is stored in.
+pub const WIDTH: usize = 32;
+pub const PART: usize = 4;
+/// A filter sees this many vectors: three neighbouring tokens, and a blur of those further off.
+pub const SPAN: usize = 4;
+pub const FILTERS: usize = 64;
+pub const HIDDEN: usize = 32;
+const WORDS: usize = 24_000;
+const TRAITS: usize = Traits::BITS as usize;
+
+/// For each value of a key's high bits, the index of its first word; then each word's low 16 bits.
+pub const BUCKETS: Table<2> = Table { start: 0, count: (1 << 12) + 1 };
+pub const TAGS: Table<2> = BUCKETS.then(WORDS);
+/// For each word, and last for an unknown one, which of 256 `PARTS` each part of its vector is.
+pub const CODES: Table<{ WIDTH / PART }> = TAGS.then(WORDS + 1);
+pub const PARTS: Table<PART> = CODES.then(WIDTH / PART * 256);
+pub const TOKEN_TRAITS: Table<WIDTH> = PARTS.then(TRAITS);
+pub const FILTER: Table<{ SPAN * WIDTH }> = TOKEN_TRAITS.then(FILTERS);
+pub const FILTER_BIAS: Table<FILTERS> = FILTER.then(1);
+/// The hidden layer's weights for a sentence, for the sentences beside it, for the one above, and for its facts.
+pub const OWN: Table<FILTERS> = FILTER_BIAS.then(HIDDEN);
+pub const BESIDE: Table<FILTERS> = OWN.then(HIDDEN);
+pub const ABOVE: Table<FILTERS> = BESIDE.then(HIDDEN);
+pub const FACTS: Table<HIDDEN> = ABOVE.then(TRAITS);
+pub const HIDDEN_BIAS: Table<HIDDEN> = FACTS.then(1);
+pub const OUTPUT: Table<HIDDEN> = HIDDEN_BIAS.then(1);
+/// The score of a sentence that excites no hidden value, as a 16-bit number.
+pub const OUTPUT_BIAS: Table<2> = OUTPUT.then(1);
+/// The sieve's weights for a sentence's own words and traits, and for those of the sentence above.
+pub const SIEVE_WORDS: Table<2> = OUTPUT_BIAS.then(1 << 14);
+pub const SIEVE_TRAITS: Table<2> = SIEVE_WORDS.then(TRAITS);
+
+static BYTES: &[u8; SIEVE_TRAITS.end()] = include_bytes!("weights.bin");
+
+/// Rows of `N` bytes.
+#[derive(Clone, Copy)]
+pub struct Table<const N: usize> {
+    start: usize,
+    pub count: usize,
+}
+
+impl<const N: usize> Table<N> {
+    const fn end(self) -> usize {
+        self.start + self.count * N
+    }
+
+    const fn then<const M: usize>(self, count: usize) -> Table<M> {
+        Table { start: self.end(), count }
+    }
+
+    #[inline(always)]
+    pub fn rows(self) -> &'static [[u8; N]] {
+        BYTES[self.start..self.end()].as_chunks().0
+    }
+
+    /// Adds the row of each of `traits` to `sums`.
+    pub fn add_rows(self, traits: Traits, sums: &mut [i16; N]) {
+        for row in each(traits) {
+            lanes::add(sums, &self.rows()[row]);
+        }
+    }
+
+    /// Each row's products with `values`, summed.
+    pub fn times<const M: usize>(self, values: &[i16; N]) -> [i16; M] {
+        let (mut products, values) = ([0; M], lanes::Values::new(values));
+        for (product, row) in products.iter_mut().zip(self.rows()) {
+            // The bound leaves room to add a few of them up.
+            *product = ((values.dot(row) + ONE / 2) >> ONE.ilog2()).clamp(-6000, 6000) as i16;
+        }
+        products
+    }
+}
+
+#[inline(always)]
+pub fn signed(weight: u8) -> i16 {
+    i16::from(weight.cast_signed())
+}
+
+pub fn dot(weights: &[u8], values: &[i16]) -> i32 {
+    let (mut sum, mut at) = (0, 0);
+    // An iterator would make unoptimized builds, and so the tests, several times slower.
+    while at < weights.len() {
+        sum += weights[at] as i8 as i32 * values[at] as i32;
+        at += 1;
+    }
+    sum
+}
+
+#[cfg(not(target_feature = "simd128"))]
+mod lanes {
+    pub fn add(sums: &mut [i16], weights: &[u8]) {
+        sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += super::signed(*weight));
+    }
+
+    pub struct Values<'a>(&'a [i16]);
+
+    impl<'a> Values<'a> {
+        pub fn new(values: &'a [i16]) -> Self {
+            Self(values)
+        }
+
+        pub fn dot(&self, weights: &[u8]) -> i32 {
+            super::dot(weights, self.0)
+        }
+    }
+}
+
+/// The same sums, eight products at a time: a build for size doesn't vectorize loops by itself.
+#[cfg(target_feature = "simd128")]
+mod lanes {
+    use std::arch::wasm32::*;
+
+    #[inline(always)]
+    fn load(&[a, b, c, d, e, f, g, h]: &[i16; 8]) -> v128 {
+        i16x8(a, b, c, d, e, f, g, h)
+    }
+
+    #[inline(always)]
+    fn widen(weights: [u8; 8]) -> v128 {
+        i16x8_extend_low_i8x16(u64x2(u64::from_le_bytes(weights), 0))
+    }
+
+    #[inline(always)]
+    pub fn add(sums: &mut [i16], weights: &[u8]) {
+        for (sums, weights) in sums.as_chunks_mut().0.iter_mut().zip(weights.as_chunks().0) {
+            let sum = i16x8_add(load(sums), widen(*weights));
+            macro_rules! each {
+                ($($at:literal)*) => { [$(i16x8_extract_lane::<$at>(sum)),*] };
+            }
+            *sums = each!(0 1 2 3 4 5 6 7);
+        }
+    }
+
+    pub struct Values([v128; super::SPAN * super::WIDTH / 8]);
+
+    impl Values {
+        pub fn new(values: &[i16]) -> Self {
+            let mut lanes = [i16x8_splat(0); _];
+            for (lane, values) in lanes.iter_mut().zip(values.as_chunks().0) {
+                *lane = load(values);
+            }
+            Self(lanes)
+        }
+
+        #[inline(always)]
+        pub fn dot<const N: usize>(&self, weights: &[u8; N]) -> i32 {
+            let (weights, mut sums) = (weights.as_chunks::<8>().0, i32x4_splat(0));
+            macro_rules! add {
+                ($($at:literal)*) => {$(
+                    if $at < N / 8 {
+                        sums = i32x4_add(sums, i32x4_dot_i16x8(widen(weights[$at]), self.0[$at]));
+                    }
+                )*};
+            }
+            const { assert!(N <= 16 * 8) };
+            add!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+            sums = i32x4_add(sums, i32x4_shuffle::<2, 3, 0, 1>(sums, sums));
+            i32x4_extract_lane::<0>(sums) + i32x4_extract_lane::<1>(sums)
+        }
+    }
+}
