@@ -104,6 +104,9 @@ fn the_way_a_file_is_saved_changes_nothing() {
         assert_eq!(ids(saved), ids("Never force-push."), "{saved}");
     }
     assert_eq!(ids("本番にテ\u{3099}フ\u{309a}ロイしないこと。"), ids("本番にデプロイしないこと。"));
+    for space in [" ", "\n", "\u{a0}"] {
+        assert_eq!(rules_in(&format!("Never commit,{space}e.g. API keys.")).len(), 1, "{space:?}");
+    }
     assert_eq!(ids("Never commit\nAPI keys."), ids("- **Never** commit API keys"));
 }
 

@@ -159,12 +159,7 @@ pub fn for_each(text: &str, mut visit: impl FnMut(Unit)) {
                     }
                 }
                 '.' if !wide && (next.is_ascii_alphanumeric() || matches!(next, '/' | '.')) => 0,
-                '.' if [" e.g", "(e.g", " i.e", "(i.e", " etc", " vs"]
-                    .iter()
-                    .any(|short| text[..start].ends_with(short)) =>
-                {
-                    continue;
-                }
+                '.' if ends_with_abbreviation(&text[..start]) => continue,
                 '.' | '!' | '?' | '。' | '｡' => PERIOD,
                 ';' | '—' | '–' | '→' | '⇒' => PAUSE,
                 ',' => COMMA,
@@ -198,6 +193,11 @@ fn markup_length(rest: &str) -> usize {
         tag if FORMATTING.contains(&tag.trim_matches(['/', ' '])) => end + 1,
         _ => 0,
     }
+}
+
+fn ends_with_abbreviation(text: &str) -> bool {
+    let before = ["e.g", "i.e", "etc", "vs"].iter().find_map(|short| text.strip_suffix(short));
+    before.is_some_and(|before| before.ends_with(|c: char| c.is_whitespace() || "(（".contains(c)))
 }
 
 fn is_letter(c: char) -> bool {
