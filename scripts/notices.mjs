@@ -52,6 +52,11 @@ const data = [
     licence: 'MIT',
     text: licenceIn('node_modules/gpt-tokenizer'),
   },
+  {
+    name: "paraphrase-multilingual-MiniLM-L12-v2 by Sentence Transformers (the rule detector's word vectors derive from it)",
+    licence: 'Apache-2.0',
+    text: readFileSync('scripts/LICENSE-apache', 'utf8').trim(),
+  },
 ];
 
 /** @type {Map<string, Set<string>>} */
