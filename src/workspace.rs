@@ -113,19 +113,18 @@ impl Workspace {
         self.change(path, |path| self.files.set(path, Some(Rc::new(Document::new(text)))));
     }
 
-    /// Like [`Workspace::set_text`], for a text that keeps its first `before` and last `after` lines. Returns how many
-    /// lines it now has.
-    pub fn set_lines(&self, path: &str, before: usize, after: usize, text: &str) -> usize {
-        let mut count = 0;
+    /// Like [`Workspace::set_text`], for a text that keeps its first `before` and last `after` lines.
+    pub fn set_lines(&self, path: &str, before: usize, after: usize, text: &str) {
         self.change(path, |path| {
             let earlier = self.files.read(path).unwrap_or_default();
             let start = if before == 0 { 0 } else { earlier.line_range(before + 1).start };
             let end = earlier.line_range((earlier.line_count() + 1).saturating_sub(after)).start;
-            let revised = earlier.revised(start..end.max(start), text);
-            count = revised.line_count();
-            self.files.set(path, Some(Rc::new(revised)));
+            self.files.set(path, Some(Rc::new(earlier.revised(start..end.max(start), text))));
         });
-        count
+    }
+
+    pub fn line_count(&self, real: &str) -> usize {
+        self.files.read(real).map_or(0, |document| document.line_count())
     }
 
     pub fn close(&self, path: &str) {

@@ -41,8 +41,14 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = setLines)]
-    pub fn set_lines(&self, path: &str, before: usize, after: usize, utf8: &[u8]) -> Result<usize, JsError> {
-        Ok(self.workspace.set_lines(path, before, after, str::from_utf8(utf8)?))
+    pub fn set_lines(&self, path: &str, before: usize, after: usize, utf8: &[u8]) -> Result<(), JsError> {
+        self.workspace.set_lines(path, before, after, str::from_utf8(utf8)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = lineCount)]
+    pub fn line_count(&self, real: &str) -> usize {
+        self.workspace.line_count(real)
     }
 
     #[wasm_bindgen(js_name = freeOutdated)]
