@@ -123,10 +123,6 @@ impl Workspace {
         });
     }
 
-    pub fn line_count(&self, real: &str) -> usize {
-        self.files.read(real).map_or(0, |document| document.line_count())
-    }
-
     pub fn close(&self, path: &str) {
         self.change(path, |path| self.files.unset(path));
     }

@@ -46,11 +46,6 @@ impl Core {
         Ok(())
     }
 
-    #[wasm_bindgen(js_name = lineCount)]
-    pub fn line_count(&self, real: &str) -> usize {
-        self.workspace.line_count(real)
-    }
-
     #[wasm_bindgen(js_name = freeOutdated)]
     pub fn free_outdated(&self) {
         self.workspace.free_outdated();

@@ -98,3 +98,15 @@ test(`${EDITS} random edits leave the answers equal to a fresh start's`, async (
   t.diagnostic(`Memory after each round, in MB: ${memory.join(' ')}`);
   if (ROUNDS >= 20) assert.ok(memory.at(-1) < memory[ROUNDS / 2] * 1.15);
 });
+
+test('an edit that joins a CR and an LF loses neither', async (t) => {
+  const sandbox = new Sandbox(FILES);
+  const [client, fresh] = [await Client.start(t, sandbox), await Client.start(t, sandbox)];
+  await client.open('CLAUDE.md', `# One\r${'word\r'.repeat(20)}end`);
+  for (let line = 20; line > 0; line--) {
+    await client.lenses('CLAUDE.md');
+    await client.edit('CLAUDE.md', 6 + 5 * line, 6 + 5 * line, '\n');
+  }
+  await fresh.open('CLAUDE.md', client.text('CLAUDE.md'));
+  assert.deepEqual(await client.lenses('CLAUDE.md'), await fresh.lenses('CLAUDE.md'));
+});

@@ -133,11 +133,9 @@ export class Folder {
   #tell(core: Core, file: OpenFile): void {
     const { document, real, original, kept } = file;
     if (!this.#baseline.has(real) && document.getText() !== original) this.#baseline.set(real, original);
-    // A document miscounts its lines once an edit has joined a CR and an LF. Its line numbers are then no use.
-    const agrees = (): boolean => core.lineCount(real) === document.lineCount;
     if (kept) core.setLines(real, kept.before, kept.after, utf8.encode(textBetween(document, kept)));
-    if (!kept || !agrees()) core.setText(real, utf8.encode(document.getText()));
-    file.kept = agrees() && !this.#session.isPutOff ? ALL_LINES : undefined;
+    else core.setText(real, utf8.encode(document.getText()));
+    file.kept = this.#session.isPutOff ? undefined : ALL_LINES;
   }
 
   /** Makes `document` the one that stands for its file. */

@@ -30,10 +30,11 @@ export const trackedDocuments: TextDocumentsConfiguration<TextDocument> = {
     let kept: KeptLines | undefined = ALL_LINES;
     for (const change of changes) {
       const lines = 'range' in change ? [change.range.start.line, change.range.end.line] : undefined;
+      // The line before goes too: an edit may put an LF after its CR.
       kept = keptByBoth(
         kept,
         lines && {
-          before: Math.min(...lines, document.lineCount - 1),
+          before: Math.max(0, Math.min(...lines, document.lineCount - 1) - 1),
           after: Math.max(0, document.lineCount - Math.max(...lines) - 1),
         },
       );
