@@ -6,6 +6,8 @@ import { CHANGED } from './protocol.js';
 
 /** Everything but the edited file waits for a pause in typing. */
 const PAUSE_MS = 250;
+/** A refresh makes VS Code start its wait for a newly opened file's lenses again, so that one comes after them. */
+const FIRST_LENSES_MS = 1000;
 const LONGEST_PAUSE_MS = 5000;
 /** Keystrokes can pile up behind work that takes longer. */
 const SLOW_MS = 25;
@@ -17,6 +19,7 @@ export class Scheduler {
   readonly #waiting = new Set<string>();
   #changes = 0;
   #pause: ReturnType<typeof setTimeout> | undefined;
+  #lensPause: ReturnType<typeof setTimeout> | undefined;
   #documentMs = 0;
   #workspaceMs = 0;
 
@@ -29,15 +32,17 @@ export class Scheduler {
     this.#indexer = new Indexer(connection, client, folders);
   }
 
-  documentChanged(uri: string): void {
-    this.workspaceChanged();
+  documentChanged(uri: string, isNew: boolean): void {
+    this.workspaceChanged(isNew);
     if (!this.#waiting.has(uri)) this.#checkDocument(uri).catch(this.#report);
   }
 
-  workspaceChanged(): void {
+  workspaceChanged(byOpening = false): void {
     const changes = ++this.#changes;
+    clearTimeout(this.#lensPause);
+    this.#lensPause = setTimeout(() => this.#refreshLenses(), byOpening ? FIRST_LENSES_MS : PAUSE_MS);
     this.#after(PAUSE_MS, async () => {
-      this.#refreshViews();
+      if (this.folders.options.hasViews) void this.connection.sendNotification(CHANGED);
       // The longer a check of everything takes, the surer we must be that the typing has stopped.
       const wait = Math.min(8 * this.#workspaceMs, LONGEST_PAUSE_MS);
       this.#after(wait, () => this.#checkWorkspace(() => changes !== this.#changes));
@@ -64,11 +69,10 @@ export class Scheduler {
     this.#documentMs = performance.now() - start;
   }
 
-  #refreshViews(): void {
+  #refreshLenses(): void {
     const { codeLens, inlayHint } = this.client.workspace ?? {};
     if (codeLens?.refreshSupport) this.connection.sendRequest('workspace/codeLens/refresh').catch(this.#report);
     if (inlayHint?.refreshSupport) this.connection.languages.inlayHint.refresh().catch(this.#report);
-    if (this.folders.options.hasViews) void this.connection.sendNotification(CHANGED);
   }
 
   async #checkWorkspace(isStale: () => boolean): Promise<void> {

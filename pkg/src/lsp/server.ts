@@ -82,9 +82,12 @@ function start(
     scheduler.workspaceChanged();
   });
 
+  const opening = new WeakSet<TextDocument>();
+  documents.onDidOpen(({ document }) => void opening.add(document));
   // This follows an opening too.
   documents.onDidChangeContent(({ document }) => {
-    if (folders.update(document, keptByLastEdit(document))) scheduler.documentChanged(document.uri);
+    const isNew = opening.delete(document);
+    if (folders.update(document, keptByLastEdit(document))) scheduler.documentChanged(document.uri, isNew);
   });
   documents.onDidSave(({ document }) => {
     for (const folder of folders.all) folder.saved(document);
