@@ -16,6 +16,8 @@ use std::ops::Range;
 
 /// A bound on the work for one unit, which keeps a line that is repeated everywhere cheap.
 const MOST_TWINS: usize = 3;
+/// Once this many pairs of one file have been judged, only each unit's first candidate in a group is.
+const MANY_PAIRS: usize = 20_000;
 /// In bytes. The rest of a longer paragraph is not read again for each of its sentences.
 const LONGEST_PARAGRAPH: usize = 4000;
 
@@ -69,8 +71,7 @@ impl<'a> Located<'a> {
 
     /// The key words of the other sentences in its statement.
     fn neighbours(self) -> u128 {
-        let family = self.sketch.family(self.number);
-        family[0].print.words() & !self.unit().print.words()
+        self.sketch.whole(self.number).print.words() & !self.unit().print.words()
     }
 }
 
@@ -93,7 +94,7 @@ pub fn find(project: &Project, context: &Context, member: usize, groups: &Beside
     let entry = &context.entries[member];
     let sketch = layers::sketch(entry);
     let mut matches: Vec<Match> = Vec::new();
-    let mut texts = Vec::new();
+    let (mut texts, mut pairs) = (Vec::new(), 0);
     for (number, unit) in sketch.units.iter().enumerate() {
         let is_whole_duplicate = |found: &Match| {
             found.spot.statement == unit.statement
@@ -107,12 +108,15 @@ pub fn find(project: &Project, context: &Context, member: usize, groups: &Beside
         let mut twins: Vec<Twin> = Vec::new();
         for (group, indexed) in groups {
             indexed.index.search(unit, sketch.keys(unit), &mut texts);
-            let mut reported = 0;
+            let (mut reported, mut is_judged) = (0, false);
             for text in &texts {
                 let is_itself =
                     |only: Occurrence| only.unit as usize == number && group.members[only.sketch as usize] == member;
                 if indexed.index.only_occurrence(*text).is_some_and(is_itself) {
                     continue;
+                }
+                if reported == MOST_TWINS || is_judged && pairs > MANY_PAIRS || !is_judged && !own.is_sent() {
+                    break;
                 }
                 let occurrences = indexed.index.occurrences(*text).map(|found| Located {
                     entry: &context.entries[group.members[found.sketch as usize]],
@@ -120,6 +124,9 @@ pub fn find(project: &Project, context: &Context, member: usize, groups: &Beside
                     number: found.unit as usize,
                 });
                 let mut others = occurrences.filter(|other| !is_same_place(own, *other)).peekable();
+                if others.peek().is_some() {
+                    (is_judged, pairs) = (true, pairs + 1);
+                }
                 let Some(verdict) = others
                     .peek()
                     .map(|other| compare((unit.kind, own.text()), (other.unit().kind, other.text())))
@@ -227,9 +234,9 @@ fn is_qualified_by_neighbours(a: Located, b: Located) -> bool {
             (ours & theirs).count_ones() * 4 >= ours.count_ones().min(theirs.count_ones())
         }
         // A paragraph's sentences are compared one by one, each with its neighbours.
-        _ => [a, b].iter().all(|each| each.sketch.family(each.number).len() > 1),
+        _ => [a, b].iter().all(|each| each.sketch.has_sentences(each.number)),
     };
-    let [a, b] = [a, b].map(|each| &each.entry.document[each.sketch.family(each.number)[0].range.clone()]);
+    let [a, b] = [a, b].map(|each| &each.entry.document[each.sketch.whole(each.number).range.clone()]);
     is_variation || a.len().max(b.len()) > LONGEST_PARAGRAPH || judge::disagree(&judge::reading(a), &judge::reading(b))
 }
 

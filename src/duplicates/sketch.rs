@@ -146,11 +146,17 @@ impl Sketch {
         self.keys.len()
     }
 
-    /// The unit of the statement that `unit` is part of, then those of its sentences.
-    pub fn family(&self, unit: usize) -> &[Unit] {
+    /// The unit of the statement that `unit` is part of.
+    pub fn whole(&self, unit: usize) -> &Unit {
         let statement = self.units[unit].statement;
-        let start = self.units.partition_point(|other| other.statement < statement);
-        &self.units[start..self.units.partition_point(|other| other.statement <= statement)]
+        // Most statements have few sentences, and a search of all units would run through cold memory.
+        let near = unit.checked_sub(4).filter(|near| self.units[*near].statement < statement).unwrap_or(0);
+        &self.units[near + self.units[near..unit].partition_point(|other| other.statement < statement)]
+    }
+
+    /// Whether the statement that `unit` is part of has units for its sentences.
+    pub fn has_sentences(&self, unit: usize) -> bool {
+        self.units[unit..].iter().take(2).any(|unit| unit.kind == UnitKind::Sentence)
     }
 
     fn build(document: &Document, earlier: &Sketch) -> Sketch {

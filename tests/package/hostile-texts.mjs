@@ -4,6 +4,11 @@ const aliases = numbered(30, (level) => `a${level + 1}: &a${level + 1} [${`*a${l
 export const HOSTILE_TEXTS = {
   'a file past the size limit': () => 'word '.repeat(4_000_000),
   'four megabytes of rules': () => numbered(60_000, (n) => `- Keep handler ${n} small, and never delete table t${n}.`),
+  'thirty thousand rewordings of a few rules': () =>
+    Array.from({ length: 30_000 }, (_, index) => {
+      const word = (seed) => [...String(seed)].map((digit) => 'bcdfghjklm'[digit]).join('a');
+      return `- Ask the ${word(index % 3000)} team before you wipe the ${word(index % 1000)} store, since ${word(index)} needs it.\n`;
+    }).join(''),
   'binary data': () => Buffer.from(Array.from({ length: 2_000_000 }, (_, index) => (index * 2654435761) >>> 13)),
   'UTF-16': () => Buffer.from('\uFEFF# Title\n\nNever force-push.\n', 'utf16le'),
   'deep quotes': () => `${'> '.repeat(100_000)}x`,
