@@ -315,3 +315,26 @@ fn any_text_loads_and_an_edited_workspace_equals_a_fresh_one() {
         }
     }
 }
+
+#[test]
+fn a_rule_that_is_also_imported_loads_after_each_edit_as_it_does_afresh() {
+    let (main, rule) = ("/project/CLAUDE.md", "/project/.claude/rules/r.md");
+    let mut texts = ["See @.claude/rules/r.md\n", "Use tabs.\n"];
+    let fixture = |texts: [&str; 2]| format!("//- {main}\n{}//- {rule}\n{}", texts[0], texts[1]);
+    let edited = Fixture::new(&fixture(texts));
+    edited.context("claude-code");
+    for (file, text) in [
+        (0, "Hi. See @.claude/rules/r.md\n"),
+        (1, "---\npaths: [src/**]\n---\nUse tabs.\n"),
+        (0, "See @.claude/rules/r.md\n"),
+        (1, "Use tabs.\n"),
+    ] {
+        texts[file] = text;
+        edited.workspace.set_text([main, rule][file], text.to_owned());
+        assert_eq!(
+            format!("{:?}", edited.context("claude-code")),
+            format!("{:?}", context(&fixture(texts))),
+            "{texts:?}"
+        );
+    }
+}

@@ -58,7 +58,9 @@ impl<'a, 'f> Importer<'a, 'f> {
             Outcome::Loaded(entry) => return Some(entry),
             Outcome::Repeated(entry) => {
                 let known = &mut self.loader.context.entries[entry];
-                let is_scoped = origin.role == Role::Rule && Header::of(&known.document).paths.is_some();
+                // Read again, so that a remembered load is repeated when this file is edited.
+                let is_scoped = origin.role == Role::Rule
+                    && self.start.files.read(path).is_ok_and(|rule| Header::of(&rule).paths.is_some());
                 known.needs_import &= is_scoped || origin.base.len() > self.start.folder.len();
                 let first = known.path.clone();
                 if *first != *path {
