@@ -1,7 +1,7 @@
 //! Links, anchors and references such as "§3.6" that worked before a Change work after it.
 
 use super::{Change, FileChange, Refusal};
-use crate::document::{Document, Mention, MentionForm, is_document};
+use crate::document::{Document, Mention, MentionForm, is_document, starting_in};
 use crate::project::Project;
 use crate::{path, references, text};
 use rustc_hash::FxHashSet;
@@ -104,8 +104,7 @@ fn outgoing(project: &Project, holder: &str) -> Vec<Outgoing> {
     for (sign, _) in document.text().match_indices('§') {
         let Some(name) = section_number(&document.text()[sign..]) else { continue };
         let line = document.whole_lines(sign..sign + 1);
-        let from = document.mentions().partition_point(|mention| mention.range.start < line.start);
-        let mut named = document.mentions()[from..].iter().take_while(|mention| mention.range.start < line.end).take(8);
+        let mut named = starting_in(document.mentions(), &line, |mention| mention.range.start).iter().take(8);
         let works =
             has(holder, &name) || named.any(|mention| has(&references::resolve(project, holder, mention), &name));
         found.push(Outgoing { written: name.clone(), file: String::new(), name, works });

@@ -1,6 +1,6 @@
 //! Text that is written like a local path. Whether the file exists, and what the sentence wants of it, comes later.
 
-use super::{Document, StatementKind};
+use super::{Document, StatementKind, starting_in};
 use crate::path;
 use percent_encoding::percent_decode_str;
 use std::ops::Range;
@@ -77,11 +77,6 @@ pub(super) fn find(document: &Document, part: Range<usize>) -> Vec<Mention> {
     mentions.retain(|mention| !in_comment(mention.range.start));
     mentions.sort_by_key(|mention| mention.range.start);
     mentions
-}
-
-fn starting_in<'a, T>(sorted: &'a [T], part: &Range<usize>, start: fn(&T) -> usize) -> &'a [T] {
-    let index = |offset| sorted.partition_point(|item| start(item) < offset);
-    &sorted[index(part.start)..index(part.end)]
 }
 
 /// Whether one of the sorted, disjoint `ranges` holds `offset`.

@@ -171,6 +171,12 @@ impl Document {
     }
 }
 
+/// Those of the sorted `items` that start inside `range`.
+pub fn starting_in<'a, T>(items: &'a [T], range: &Range<usize>, start: impl Fn(&T) -> usize) -> &'a [T] {
+    let first_from = |offset: usize| items.partition_point(|item| start(item) < offset);
+    &items[first_from(range.start)..first_from(range.end)]
+}
+
 impl std::ops::Index<Range<usize>> for Document {
     type Output = str;
 

@@ -1,7 +1,7 @@
 //! Places in files.
 
 use super::sketch::{Unit, UnitKind};
-use crate::document::{Document, Mention, StatementKind};
+use crate::document::{Document, Mention, StatementKind, starting_in};
 use crate::references;
 use std::ops::Range;
 use std::rc::Rc;
@@ -47,10 +47,7 @@ impl Spot {
     }
 
     pub(super) fn mentions(&self) -> impl Iterator<Item = &Mention> {
-        let all = self.document.mentions();
-        all[all.partition_point(|mention| mention.range.start < self.range.start)..]
-            .iter()
-            .take_while(|mention| mention.range.start < self.range.end)
+        starting_in(self.document.mentions(), &self.range, |mention| mention.range.start).iter()
     }
 
     /// Whether it has its meaning from its place: a numbered step, a box to tick, a row.

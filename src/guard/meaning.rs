@@ -2,7 +2,7 @@
 
 use super::statement_range;
 use crate::context::Entry;
-use crate::document::{Document, is_document};
+use crate::document::{Document, is_document, starting_in};
 use crate::project::Project;
 use crate::{path, references};
 use std::ops::Range;
@@ -49,9 +49,7 @@ impl<'a> Version<'a> {
     where
         T: 'a,
     {
-        let (parts, range) = (parts(&self.entry.document), self.range());
-        let later = &parts[parts.partition_point(|part| start(part) < range.start)..];
-        later.iter().take_while(move |part| start(part) < range.end).take(COMPARED)
+        starting_in(parts(&self.entry.document), &self.range(), start).iter().take(COMPARED)
     }
 
     /// Its code spans, less what doesn't change their meaning. Documents are compared by where they lead.

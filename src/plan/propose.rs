@@ -3,11 +3,12 @@
 use super::judge::{Judged, Outcome, Ruling};
 use super::moves::{self, Destinations, Group};
 use super::{Method, Plan, Quote, Step, Verdict, build, candidates, focused, imports};
-use crate::actions::diet::{Source, comment, merged, starting_in};
+use crate::actions::diet::{Source, comment, merged};
 use crate::agents::Agent;
 use crate::change::{Consent, Refusal};
 use crate::context::{Load, Role};
 use crate::cost;
+use crate::document::starting_in;
 use crate::duplicates::Removal;
 use crate::project::Project;
 use crate::references::overlaps;

@@ -1,8 +1,8 @@
 //! What a section is made of, whatever its heading says.
 
-use crate::actions::diet::{Source, starting_in, vocabulary};
+use crate::actions::diet::{Source, vocabulary};
 use crate::cost;
-use crate::document::{MentionForm, Statement, StatementKind};
+use crate::document::{MentionForm, Statement, StatementKind, starting_in};
 use crate::references::{self, ReferenceKind};
 use crate::text;
 use std::ops::Range;

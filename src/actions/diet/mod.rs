@@ -20,7 +20,7 @@ pub mod vocabulary;
 
 pub use cut::{Cut, Method, change};
 pub use held::{Doubtful, merged};
-pub use source::{Source, starting_in};
+pub use source::Source;
 
 use super::{Action, Arguments, Offer, Place};
 use crate::change::{Change, Consent, Refusal};

@@ -1,9 +1,9 @@
 //! Text as it reads in its new file.
 
-use super::{Source, starting_in};
+use super::Source;
 use crate::actions::wording::{self, Imports};
 use crate::change::section_number;
-use crate::document::Section;
+use crate::document::{Section, starting_in};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 

@@ -1,10 +1,10 @@
 //! What stands where text was: its heading, the lines that must stay, and the pointer.
 
 use super::held::{introduces, merged};
-use super::{Source, starting_in, vocabulary};
+use super::{Source, vocabulary};
 use crate::actions::wording;
 use crate::change::{self, section_number};
-use crate::document::{MentionForm, StatementKind};
+use crate::document::{MentionForm, StatementKind, starting_in};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 

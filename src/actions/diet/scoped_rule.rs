@@ -12,8 +12,9 @@
 //! ---
 //! ```
 
-use super::{Cut, Source, demote, destination, starting_in};
+use super::{Cut, Source, demote, destination};
 use crate::change::{Change, Refusal};
+use crate::document::starting_in;
 use crate::{path, references};
 use std::ops::Range;
 

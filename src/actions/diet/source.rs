@@ -203,12 +203,6 @@ fn base_folder(project: &Project, found: &Entry) -> String {
     }
 }
 
-/// Those of the sorted `items` that start inside `range`.
-pub fn starting_in<'a, T>(items: &'a [T], range: &Range<usize>, start: impl Fn(&T) -> usize) -> &'a [T] {
-    let first_from = |offset: usize| items.partition_point(|item| start(item) < offset);
-    &items[first_from(range.start)..first_from(range.end)]
-}
-
 /// The lines of the outermost item or table that holds a statement, or else its own.
 pub(super) fn block(document: &Document, statement: usize) -> Range<usize> {
     let statements = document.statements();

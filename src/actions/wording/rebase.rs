@@ -1,6 +1,6 @@
 //! Paths that still lead to the same file from another place.
 
-use crate::document::{Document, Mention, MentionForm};
+use crate::document::{Document, Mention, MentionForm, starting_in};
 use crate::project::Project;
 use crate::{path, references};
 use std::ops::Range;
@@ -58,11 +58,8 @@ pub fn rebasing(
     to: &str,
     imports: Imports,
 ) -> Vec<(Range<usize>, String)> {
-    let mentions = document.mentions();
-    let first = mentions.partition_point(|mention| mention.range.start < range.start);
-    mentions[first..]
+    starting_in(document.mentions(), &range, |mention| mention.range.start)
         .iter()
-        .take_while(|mention| mention.range.start < range.end)
         .filter(|mention| mention.range.end <= range.end)
         .filter_map(|mention| respelled(project, from, document, mention, &range, to, imports))
         .collect()
