@@ -178,13 +178,15 @@ impl Index {
         // Two texts that each have a literal of their own differ. So with one that nobody shares, a twin
         // has no literals, or is on the list of another of the unit's.
         let stands_apart = unit.print.has_telling_literal() && self.lacks_literal(&unit.print, keys, own);
-        let plain = if stands_apart { PLAIN } else { 0 };
         let (heads, mask) = (self.by_key.heads.as_slice(), self.by_key.heads.len() as u32 - 1);
         // Each list as its length and then its number, the least first.
         let mut rarest = [u32::MAX; RAREST];
         for &key in keys {
-            let (slot, known) =
-                if unit.print.has_literal(key) || plain == 0 { (key & mask, own) } else { ((key ^ plain) & mask, 0) };
+            let (slot, known) = if stands_apart && !unit.print.has_literal(key) {
+                ((key ^ PLAIN) & mask, 0)
+            } else {
+                (key & mask, own)
+            };
             let length = heads[slot as usize][0];
             if length > known {
                 let list = least(length, u32::MAX >> SLOT_BITS) << SLOT_BITS | slot;

@@ -22,6 +22,7 @@ export function textBetween(document: TextDocument, { before, after }: KeptLines
 
 const lastEdits = new WeakMap<TextDocument, KeptLines | undefined>();
 
+export const wasEdited = (document: TextDocument): boolean => lastEdits.has(document);
 export const keptByLastEdit = (document: TextDocument): KeptLines | undefined => lastEdits.get(document);
 
 export const trackedDocuments: TextDocumentsConfiguration<TextDocument> = {

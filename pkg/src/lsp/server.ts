@@ -11,7 +11,7 @@ import { version } from '../../../package.json';
 import { ACTION_KINDS, serveActions } from './actions.js';
 import { serveFeatures } from './features.js';
 import { Folders } from './folders.js';
-import { keptByLastEdit, trackedDocuments } from './kept-lines.js';
+import { keptByLastEdit, trackedDocuments, wasEdited } from './kept-lines.js';
 import type { Platform } from './platform.js';
 import type { InitializationOptions, Settings } from './protocol.js';
 import { Scheduler } from './scheduler.js';
@@ -82,11 +82,9 @@ function start(
     scheduler.workspaceChanged();
   });
 
-  const opening = new WeakSet<TextDocument>();
-  documents.onDidOpen(({ document }) => void opening.add(document));
   // This follows an opening too.
   documents.onDidChangeContent(({ document }) => {
-    const isNew = opening.delete(document);
+    const isNew = !wasEdited(document);
     if (folders.update(document, keptByLastEdit(document))) scheduler.documentChanged(document.uri, isNew);
   });
   documents.onDidSave(({ document }) => {
