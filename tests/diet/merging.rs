@@ -18,6 +18,13 @@ fn slimmed(files: &str) -> String {
     carry_out(&fixture, &propose(&fixture), &Consent::default()).unwrap()
 }
 
+/// With a budget that nothing can meet.
+fn pressed(files: &str) -> String {
+    let fixture = Fixture::new(&format!("//- CLAUDE.md\n{files}"));
+    let plan = plan::propose_within(&fixture.project(), None, Some(1), &Consent::default()).unwrap();
+    carry_out(&fixture, &plan, &Consent::default()).unwrap()
+}
+
 fn heavy(text: &str) -> String {
     format!("# App\n\n## Code style\n\n{}\n{text}", steps("style", 90))
 }
@@ -95,7 +102,7 @@ fn a_pointer_takes_its_words_from_the_text() {
 fn reference_text_moves_whatever_its_heading() {
     for heading in ["Command System", "Workflow Engine", "Error codes"] {
         let files = slimmed(&heavy(&format!("## {heading}\n\n{}", modules("src"))));
-        assert!(file(&files, "CLAUDE.md").ends_with("`Widget0`, `Config0` or `Widget1`.\n"), "{files}");
+        assert!(!file(&files, "CLAUDE.md").contains("Widget30") && files.contains("Widget30"), "{files}");
     }
 }
 
@@ -155,13 +162,28 @@ fn described(part: &str) -> String {
 }
 
 #[test]
-fn a_chapter_has_one_pointer_that_names_its_parts_and_a_part_with_rules_stays_whole() {
-    let exports = "### Exports\n\nWhen you change them:\n- NEVER export `Inner`.\n- `index.ts` is the public API.\n";
+fn a_chapter_has_one_pointer_that_names_its_parts() {
     let (lexer, parser) = (described("lexer"), described("parser"));
-    let files = slimmed(&heavy(&format!("## Architecture\n\n### Lexer\n\n{lexer}\n{exports}\n### Parser\n\n{parser}")));
-    let pointer = "Read `agent-docs/architecture.md` before adding a module or changing how components interact, \
+    let files = slimmed(&heavy(&format!("## Architecture\n\n### Lexer\n\n{lexer}\n### Parser\n\n{parser}")));
+    let pointer = "Read `agent-docs/architecture.md` when you need to know how the parts of the code fit together, \
                    and when a task involves Lexer or Parser.";
-    assert!(file(&files, "CLAUDE.md").ends_with(&format!("## Architecture\n\n{pointer}\n\n{exports}")), "{files}");
+    assert!(file(&files, "CLAUDE.md").ends_with(&format!("## Architecture\n\n{pointer}\n")), "{files}");
+}
+
+#[test]
+fn a_part_with_rules_stays_whole_and_the_parts_that_leave_keep_their_headings() {
+    let exports = "### Exports\n\nWhen you change them:\n- Always run `npm test` before every commit.\n- `index.ts` is the public API.\n";
+    let (lexer, parser) = (described("lexer"), described("parser"));
+    let files = pressed(&heavy(&format!("## Architecture\n\n### Lexer\n\n{lexer}\n{exports}\n### Parser\n\n{parser}")));
+    let left = file(&files, "CLAUDE.md");
+    assert!(
+        left.contains("### Lexer\n\nRead `agent-docs/lexer.md` when a task involves Lexer.\n\n### Exports"),
+        "{left}"
+    );
+    assert!(
+        left.contains("commit.\n- `index.ts` is the public API.\n\n### Parser\n\nRead `agent-docs/parser.md`"),
+        "{left}"
+    );
 }
 
 #[test]
@@ -177,16 +199,19 @@ fn reference_text_leaves_its_summary_and_stays_whole_with_a_stressed_rule() {
 }
 
 #[test]
-fn text_stays_if_a_pointer_could_only_repeat_its_heading() {
+fn text_whose_pointer_could_only_repeat_its_heading_moves_only_for_a_budget() {
     let rows: String = (0..80).map(|n| format!("| tier {n} | costs {n} credits for each hour of use |\n")).collect();
-    let text = heavy(&format!("## Tiers\n\n| Tier | Price |\n|---|---|\n{rows}"));
-    assert!(propose(&Fixture::new(&format!("//- CLAUDE.md\n{text}"))).steps.is_empty());
+    let text = heavy(&format!("## Other useful things\n\n| Tier | Price |\n|---|---|\n{rows}"));
+    let fixture = Fixture::new(&format!("//- CLAUDE.md\n{text}"));
+    let said = propose(&fixture).text(&fixture.project(), false, false, 100);
+    assert!(said.contains("nothing to cut") && said.contains("could move behind less sure pointers"), "{said}");
+    assert!(pressed(&text).contains("when you need details on Other useful things."));
 }
 
 #[test]
 fn a_pointer_names_the_program_that_its_commands_run() {
     let commands: String = (0..90).map(|n| format!("shopctl export --table t{n} # writes table {n}\n")).collect();
-    let files = slimmed(&heavy(&format!("## CLI commands\n\n```sh\n{commands}```\n")));
+    let files = pressed(&heavy(&format!("## CLI commands\n\n```sh\n{commands}```\n")));
     assert!(file(&files, "CLAUDE.md").ends_with("before running `shopctl`.\n"), "{files}");
 }
 
@@ -201,12 +226,14 @@ fn a_line_that_describes_two_things_is_no_duplicate() {
 #[test]
 fn a_section_stays_where_a_sentence_needs_it() {
     let with = |inside: &str, after: &str| {
-        slimmed(&heavy(&format!("## Widget engine\n\n{}\n{inside}\n\n## Last words\n\n{after}\n", modules("src"))))
+        let engine = format!("## Widget engine\n\n{}\n### Widget cache\n\nIt is warm.\n\n{inside}", modules("src"));
+        slimmed(&heavy(&format!("{engine}\n\n## Last words\n\n{after}\n")))
     };
-    assert!(with("", "Be kind.").contains("agent-docs/widget-engine.md"));
-    assert_eq!(with("", "Widgets are listed under Widget engine, above."), "");
-    assert_eq!(with("See Last words below.", "Be kind."), "");
-    assert_eq!(with("A test compares this list in `CLAUDE.md` with the code.", "Be kind."), "");
+    let goes_whole =
+        |files: String| files.contains("agent-docs/") && !file(&files, "CLAUDE.md").contains("It is warm.");
+    assert!(goes_whole(with("", "Widgets are listed under Widget engine, above.")));
+    assert!(!goes_whole(with("", "Warmth is explained under Widget cache, above.")));
+    assert!(!goes_whole(with("A test compares this list in `CLAUDE.md` with the code.", "Be kind.")));
 }
 
 #[test]
@@ -214,16 +241,7 @@ fn short_reference_text_stays_with_its_duty() {
     let list: String = modules("src").split_inclusive('\n').take(16).collect();
     let with = |last: &str| slimmed(&heavy(&format!("## Widget engine\n\n{list}\n{last}\n")));
     assert!(with("Each page calls `render()`.").contains("agent-docs/widget-engine.md"));
-    assert_eq!(with("Each page must call `render()`."), "");
-}
-
-#[test]
-fn a_pointer_names_every_section_that_it_gathers() {
-    let part =
-        |name: &str| format!("### {name}\n\n{}\n", modules("src").split_inclusive('\n').take(8).collect::<String>());
-    let parts = ["Branches", "Workers", "Mailers"].map(part).concat();
-    let files = slimmed(&heavy(&format!("## Architecture\n\n### Queue\n\n**Never block the queue.**\n\n{parts}")));
-    assert!(file(&files, "CLAUDE.md").contains("involves Branches, Workers or Mailers."), "{files}");
+    assert_eq!(with("Always run `npm run lint` before every commit."), "");
 }
 
 #[test]
@@ -244,7 +262,7 @@ fn a_tree_of_folders_is_read_to_find_a_file_whatever_its_heading() {
 fn a_long_example_moves_only_where_it_ends_its_section() {
     let code: String = (0..30).map(|n| format!("const value{n} = parse(input, {n});\n")).collect();
     let with = |after: &str| {
-        slimmed(&heavy(&format!(
+        pressed(&heavy(&format!(
             "### Errors\n\nAlways return errors as values, and never throw.\n\n```ts\n{code}```\n{after}"
         )))
     };
@@ -278,4 +296,68 @@ fn an_import_that_holds_the_everyday_commands_is_read_for_them_too() {
     let target = "# Setup\n\n```sh\nnpm run build\nnpm run lint\nnpm test\n```";
     let after = converted("Be brief.\n\n$0@api.md", target, &Arguments::default()).unwrap();
     assert!(after.contains(", and before building, running or testing the project"), "{after}");
+}
+
+#[test]
+fn text_is_not_taken_to_be_restated_by_a_mirror_that_loses_it_too() {
+    let text = "# App\n\n## Style\n\nHi.\n\n## Releasing\n\nSTEPS\n";
+    let files = slimmed(&format!("{text}\nSee `AGENTS.md` for Codex.\n//- AGENTS.md\n{text}"));
+    assert!(file(&files, "agent-docs/releasing.md").contains("job14.conf"), "{files}");
+}
+
+#[test]
+fn the_notice_that_a_push_deploys_stays() {
+    for notice in
+        ["A push to main deploys the site.", "推送到 main 分支会自动部署。", "```\nmain へプッシュ → 自動デプロイ\n```"]
+    {
+        let files = slimmed(&format!("# App\n\n## Style\n\nHi.\n\n## Deployment\n\nSTEPS\n\n{notice}\n"));
+        let left = file(&files, "CLAUDE.md");
+        assert!(left.contains(notice) && !left.contains("job14.conf"), "{left}");
+    }
+}
+
+#[test]
+fn a_heading_inside_a_template_whose_fence_ends_too_soon_is_not_cut_at() {
+    let with = |fence: &str| {
+        let template = format!("{fence}markdown\n# Guide\n\n```sh\nmake guide\n```\n");
+        slimmed(&format!(
+            "# App\n\n## Style\n\n{template}{}\n## Troubleshooting\n\nSTEPS\n",
+            &fence[..fence.len() / 4 * 4]
+        ))
+    };
+    assert!(with("````").contains("agent-docs/troubleshooting.md"));
+    assert_eq!(with("```"), "");
+}
+
+#[test]
+fn entries_of_a_log_share_a_document_that_is_named_for_all_of_them() {
+    let entry = |month: &str| {
+        let done = (0..12).map(|n| format!("- Fixed bug {n} in the {month} build, and added tests (completed).\n"));
+        format!("## Recent changes: {month}\n\n{}\n", done.collect::<String>())
+    };
+    let files = slimmed(&heavy(&["March", "April"].map(entry).concat()));
+    assert!(
+        file(&files, "CLAUDE.md").contains("## Project history\n\nRead `agent-docs/project-history.md`"),
+        "{files}"
+    );
+}
+
+#[test]
+fn a_tree_of_documents_is_read_to_find_a_document_and_one_with_a_warning_stays() {
+    let with = |root: &str, ending: &str, note: &str| {
+        let tree: String = (0..50).map(|n| format!("├── part{n}.{ending}   — all about widget {n}\n")).collect();
+        slimmed(&heavy(&format!("## Structure\n\n```\n{root}/\n{tree}└── base/ — {note}\n```\n")))
+    };
+    assert!(with("docs", "md", "the rest").contains("when looking for a document"));
+    assert!(with("src", "rs", "the rest").contains("when looking for a file"));
+    assert_eq!(with("src", "rs", "DO NOT MODIFY"), "");
+}
+
+#[test]
+fn a_doubtful_move_is_made_alone_but_not_at_the_risk_of_a_far_larger_one() {
+    let (small, large) =
+        (format!("## 3. Widget engine\n\n{}\n", described("widget")), format!("## Releasing\n\n{}", steps("job", 900)));
+    assert!(slimmed(&heavy(&small)).contains("agent-docs/widget-engine.md"));
+    let files = slimmed(&heavy(&(small + &large)));
+    assert!(files.contains("agent-docs/releasing.md") && !files.contains("widget-engine.md"), "{files}");
 }

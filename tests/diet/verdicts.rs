@@ -95,12 +95,12 @@ fn a_lean_file_has_nothing_to_cut() {
 #[test]
 fn every_ban_that_moves_is_listed_and_operations_keep_theirs() {
     let text = format!(
-        "//- CLAUDE.md\n{}## Troubleshooting\n\n{}\nDon't use tabs in the sheet.\n\nNever drop the production database.\n",
+        "//- CLAUDE.md\n{}## Troubleshooting\n\n{}\nDon't retry job 3 more than twice.\n\nNever drop the production database.\n",
         ballast(),
         steps("job", 14)
     );
     let step = &propose(&Fixture::new(&text)).steps[0];
-    assert_eq!(step.moving_prohibitions[0].text, "Don't use tabs in the sheet.");
+    assert_eq!(step.moving_prohibitions[0].text, "Don't retry job 3 more than twice.");
     assert_eq!(step.staying_rules[0].text, "Never drop the production database.");
     let step = &propose(&Fixture::new(&text.replace("Troubleshooting", "Deployment"))).steps[0];
     assert_eq!((step.staying_rules.len(), step.moving_prohibitions.len()), (2, 0));

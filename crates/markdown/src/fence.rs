@@ -21,6 +21,12 @@ pub fn is_shell(block: &str) -> bool {
     SHELLS.iter().any(|shell| shell.eq_ignore_ascii_case(language))
 }
 
+/// Whether another block opens inside it with as long a fence, whose end then ends this one too soon.
+pub fn holds_opening(block: &str) -> bool {
+    let opens = |line: &str| line.starts_with("```") && info(line).is_some_and(|info| !info.trim().is_empty());
+    block.starts_with("```") && !block.starts_with("````") && text::lines(block).skip(1).any(opens)
+}
+
 /// The lines that hold code, without the indentation of the block itself.
 pub fn lines(block: &str) -> impl Iterator<Item = &str> {
     let lines = text::lines(block).map(str::trim_end).filter(|line| !line.is_empty() && info(line).is_none());

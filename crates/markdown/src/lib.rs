@@ -9,6 +9,7 @@ mod front_matter;
 mod generated;
 mod lines;
 mod mentions;
+mod outline;
 mod prose;
 mod revision;
 mod sections;

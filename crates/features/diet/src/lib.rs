@@ -2,6 +2,7 @@
 
 pub mod convert_import;
 pub mod convert_named;
+pub mod model;
 pub mod moves;
 pub mod plan;
 pub mod restore_import;

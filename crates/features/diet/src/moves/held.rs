@@ -6,9 +6,10 @@ use crate::wording::cues;
 use analysis::references::ReferenceKind;
 use analysis::{protection, references};
 use base::ranges::{merged, overlaps};
-use language::lists::diet::{GATING, OBLIGATION, SHIPPING};
+use language::Found;
+use language::lists::diet::{GATING, GOING_LIVE, HANDING_IN, MAIN_BRANCH, OBLIGATION};
 use language::lists::protection::{ACT, LEXICON};
-use markdown::{Document, StatementKind};
+use markdown::{Document, StatementKind, fence};
 use std::ops::Range;
 
 pub struct Held {
@@ -30,8 +31,9 @@ impl Held {
         let is_our_mark = |at: &usize| {
             statements[*at].kind == StatementKind::Comment && document.text_of(*at).contains("context-diet")
         };
-        let orders = orders
-            .chain((0..statements.len()).filter(|at| is_gated_step(document, *at) || governs_sending(document, *at)));
+        let orders = orders.chain((0..statements.len()).filter(|at| {
+            is_gated_step(document, *at) || warns_of_shipping(document, *at) || governs_sending(document, *at)
+        }));
         let others = orders.chain((0..statements.len()).filter(is_our_mark)).map(|at| with_its_list(document, at));
         let lines =
             merged(kept.iter().flat_map(|rule| crate::wording::readable(document, rule)).chain(others).collect());
@@ -53,9 +55,21 @@ impl Held {
 fn is_gated_step(document: &Document, statement: usize) -> bool {
     let is_gated = || {
         let found = cues::in_sentence(document.text_of(statement));
-        found.has(SHIPPING) && found.has(GATING)
+        found.has(HANDING_IN | GOING_LIVE) && found.has(GATING)
     };
     document.statements()[statement].kind == StatementKind::Item { numbered: true } && is_gated()
+}
+
+/// "A push to main deploys to production" bans nothing, and whoever pushes must know it.
+fn warns_of_shipping(document: &Document, statement: usize) -> bool {
+    let says_so = |found: Found| [MAIN_BRANCH, HANDING_IN, GOING_LIVE].iter().all(|list| found.has(*list));
+    let (kind, text) = (document.statements()[statement].kind, document.text_of(statement));
+    let is_drawing = kind == StatementKind::Code && fence::language(text).is_empty();
+    if is_drawing {
+        fence::lines(text).map(cues::in_sentence).any(says_so)
+    } else {
+        kind.is_prose() && says_so(cues::in_sentence(text))
+    }
 }
 
 /// "A comment that you post must name its author" bans nothing, and a message that breaks it can't be called back.

@@ -29,7 +29,8 @@ pub const MIN_TOPICS: usize = 3;
 pub(super) fn build(cut: &Cut, change: &mut Change) -> Result<(), Refusal> {
     let (source, document, folder) = (cut.source, &cut.source.document, cut.target()?);
     let whole = source.headed(&cut.lines).filter(|section| source.subtree(*section) == cut.lines);
-    let topics = whole.map(|section| source.children(section).collect::<Vec<_>>()).filter(|topics| topics.len() > 1);
+    let topics =
+        whole.map(|section| source.document.children(section).collect::<Vec<_>>()).filter(|topics| topics.len() > 1);
     let topics = topics.ok_or_else(|| cut.refusal("is not one section with several sub-sections"))?;
     demote::check_for_shim(cut)?;
     let mut names = Names::default();

@@ -2,6 +2,7 @@
 
 use super::{Source, passages};
 use crate::wording::heading::{Heading, Topic};
+use crate::wording::occasions::Occasions;
 use crate::wording::trigger::{self, Subject};
 use crate::wording::{Phrases, name};
 use base::path;
@@ -21,7 +22,7 @@ impl<'a> Label<'a> {
         let first = source.document.section_at(parts[0].start);
         let section = shared_chapter(source, parts).unwrap_or(first);
         let passage = passages::label_at(&source.document, parts[0].start).map(name::of);
-        let name = passage.or_else(|| tree_name(source, parts)).or_else(|| recipes_name(source, parts));
+        let name = passage.or_else(|| tree_name(source, parts)).or_else(|| common_name(source, parts));
         Self { source, parts, section, name: name.unwrap_or_else(|| full_name(source, section)) }
     }
 
@@ -42,7 +43,8 @@ impl<'a> Label<'a> {
             .filter(|latin| latin.len() > 4 && Heading::read(latin).own_words > 0);
         let own = topic.map(|topic| topic.name.to_owned()).or(latin).unwrap_or_else(|| name::slug(&self.name));
         let own = if own.is_empty() { "notes".to_owned() } else { own };
-        let chapter = self.source.chapter(self.section).map(|it| name::slug(&name::of(self.source.heading_text(it))));
+        let chapter =
+            self.source.document.chapter(self.section).map(|it| name::slug(&name::of(self.source.heading_text(it))));
         let placed = chapter.filter(|chapter| !chapter.is_empty()).map(|chapter| format!("{chapter}-{own}"));
         let others = [Some(name::slug(&self.name)).filter(|it| !it.is_empty()), placed, Some(format!("{own}-notes"))];
         std::iter::once(own).chain(others.into_iter().flatten()).collect()
@@ -54,23 +56,12 @@ pub fn shared_chapter(source: &Source, parts: &[Range<usize>]) -> Option<usize> 
     let sections = several_sections(source, parts)?;
     let is_theirs =
         |chapter: &usize| shared_topic(source, parts).is_none_or(|it| source.heading(*chapter).topic == Some(it));
-    let chapter = source.chapter(sections[0]).filter(is_theirs)?;
-    sections.iter().all(|section| source.chapter(*section) == Some(chapter)).then_some(chapter)
-}
-
-/// The sections whose headings are in `parts`, without those below them.
-pub(super) fn top_sections(source: &Source, parts: &[Range<usize>]) -> Vec<usize> {
-    let sections = source.document.sections();
-    let tops = parts.iter().flat_map(|part| {
-        let first = sections.partition_point(|section| section.range.start < part.start).max(1);
-        let inside = |at: usize| sections.get(at).filter(|it| it.range.start < part.end).map(|_| at);
-        std::iter::successors(inside(first), move |top| inside(source.after(*top)))
-    });
-    tops.collect()
+    let chapter = source.document.chapter(sections[0]).filter(is_theirs)?;
+    sections.iter().all(|section| source.document.chapter(*section) == Some(chapter)).then_some(chapter)
 }
 
 fn several_sections(source: &Source, parts: &[Range<usize>]) -> Option<Vec<usize>> {
-    let sections = top_sections(source, parts);
+    let sections = source.document.top_sections(parts);
     (sections.len() > 1 && parts.iter().all(|part| source.headed(part).is_some())).then_some(sections)
 }
 
@@ -80,9 +71,13 @@ fn shared_topic(source: &Source, parts: &[Range<usize>]) -> Option<&'static Topi
     topics.all(|topic| topic == Some(first)).then_some(first)
 }
 
-pub fn recipes_name(source: &Source, parts: &[Range<usize>]) -> Option<String> {
-    let are_recipes = shared_topic(source, parts)?.name == "how-to" && shared_chapter(source, parts).is_none();
-    are_recipes.then(|| source.phrases_at(parts[0].clone()).word("tasks-title").to_owned())
+/// Several recipes, or several entries of a log, which none of their headings can name.
+pub fn common_name(source: &Source, parts: &[Range<usize>]) -> Option<String> {
+    let sections = several_sections(source, parts).filter(|_| shared_chapter(source, parts).is_none())?;
+    let are_recipes = shared_topic(source, parts).is_some_and(|topic| topic.name == "how-to");
+    let is_log = || Occasions::of(&source.document, &sections).is_log();
+    let title = if are_recipes { "tasks-title" } else { is_log().then_some("history-title")? };
+    Some(source.phrases_at(parts[0].clone()).word(title).to_owned())
 }
 
 /// A drawing of folders is the layout, whatever section it is cut out of.
@@ -94,7 +89,8 @@ fn tree_name(source: &Source, parts: &[Range<usize>]) -> Option<String> {
 /// A heading that says nothing alone, or less than its chapter does, is named after that too.
 fn full_name(source: &Source, section: usize) -> String {
     let own = name::of(source.heading_text(section));
-    let above = std::iter::successors(source.chapter(section), |inner| source.chapter(*inner));
+    let above = std::iter::successors(source.document.chapter(section), |inner| source.document.chapter(*inner));
+    let above = above.filter(|chapter| source.document.sections()[*chapter].level > 1 || !name::stands_alone(&own));
     let chapter = above.map(|chapter| name::of(source.heading_text(chapter))).find(|name| name::stands_alone(name));
     // "API" under "Billing" is billing's. "Releasing" under "Development" is the project's.
     let (heading, is_subject) =

@@ -71,7 +71,7 @@ pub(super) fn signpost(cuts: &[Cut], needs_pointer: bool) -> Result<Signpost, Re
     if first.method == Method::Skill {
         (signpost.see, signpost.rest) = (pointer.clone(), pointer.clone());
     }
-    let title = first.title.clone().filter(|_| label::top_sections(source, &parts).len() > 1);
+    let title = first.title.clone().filter(|_| source.document.top_sections(&parts).len() > 1);
     Ok(Signpost { pointer: needs_pointer.then_some(pointer), title, ..signpost })
 }
 

@@ -105,7 +105,7 @@ fn cut_at<'a>(source: &'a Source<'a>, place: &Place, method: Method) -> Option<C
         Method::Rule => !scoped_rule::patterns(source, &cut.lines).is_empty(),
         Method::Skill => skill::is_procedure(source, &cut.lines),
         Method::Examples => !examples::find(source, &cut.lines).is_empty(),
-        Method::Index => is_on_heading && source.children(section).count() >= index::MIN_TOPICS,
+        Method::Index => is_on_heading && source.document.children(section).count() >= index::MIN_TOPICS,
         Method::Restated => restated::find(source, &cut.lines).is_some(),
         Method::Comment => comment::is_stripped(source),
         _ => true,

@@ -37,7 +37,7 @@ impl Citations {
         Self(uses)
     }
 
-    fn cite_from_outside(&self, source: &Source, section: usize, lines: &Range<usize>) -> bool {
+    pub fn cite_from_outside(&self, source: &Source, section: usize, lines: &Range<usize>) -> bool {
         let is_outside =
             |name: &String| self.0.get(name).is_some_and(|at| at.start < lines.start || at.end >= lines.end);
         !self.0.is_empty()
@@ -85,7 +85,7 @@ pub(super) fn of(source: &Source, lines: &Range<usize>, signpost: &Signpost, als
         let body = own().map(|part| part.start.max(section.body_start)..part.end.min(section.range.end));
         let body: Vec<_> = body.filter(|part| !part.is_empty()).collect();
         let has_heading = index > 0 && section.range.start >= lines.start;
-        let is_cited = has_heading && source.citations().cite_from_outside(source, index, lines);
+        let is_cited = has_heading && source.is_cited(index, lines);
         let is_needed = is_cited || source.subtree(index).end > lines.end || needed_by_children.contains(&index);
         if index > first && !is_needed {
             gathered.extend(own().next().map(|_| section.range.start..section.body_start).into_iter().chain(body));

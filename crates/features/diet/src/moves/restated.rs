@@ -12,7 +12,9 @@
 //! ```
 
 use super::{Cut, Source, demote, residue};
+use agents::context::Load;
 use analysis::duplicates::Library;
+use base::path;
 use edit::{Change, Refusal};
 use std::ops::Range;
 use std::rc::Rc;
@@ -25,7 +27,12 @@ pub fn find(source: &Source, lines: &Range<usize>) -> Option<(Rc<str>, Vec<Range
     let lacking = base::ranges::merged(lacking.map(|statement| source.block(statement)).collect());
     let is_for_all_readers = project.is_committed(&found.path) || !project.is_committed(&source.real);
     let is_nearly_all_there = lacking.iter().map(Range::len).sum::<usize>() * 5 <= lines.len();
-    (is_for_all_readers && is_nearly_all_there && !source.is_outside_project()).then_some((found.path, lacking))
+    // Another agent's copy of the instructions is slimmed along with them, and the text would be in neither.
+    let is_mirror =
+        |twin: Source| twin.entry().load == Load::Always || path::folder(&twin.real) == path::folder(&source.real);
+    let stays = || !Source::of(project, &found.path).is_ok_and(is_mirror);
+    (is_for_all_readers && is_nearly_all_there && !source.is_outside_project() && stays())
+        .then_some((found.path, lacking))
 }
 
 pub(super) fn build(cut: &Cut, change: &mut Change) -> Result<(), Refusal> {

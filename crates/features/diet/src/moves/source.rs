@@ -117,6 +117,11 @@ impl<'a> Source<'a> {
         self.citations.get_or_init(|| Citations::of(self))
     }
 
+    /// Whether a link or a "§3.6" outside `lines` leads to a section.
+    pub fn is_cited(&self, section: usize, lines: &Range<usize>) -> bool {
+        self.citations().cite_from_outside(self, section, lines)
+    }
+
     pub fn heading(&self, section: usize) -> Heading {
         Headings::of(&self.document).0[section]
     }
@@ -128,31 +133,6 @@ impl<'a> Source<'a> {
     pub fn is_numbered(&self, section: usize) -> bool {
         let heading = self.heading_text(section).trim_start_matches(|c: char| !c.is_alphanumeric());
         wording::name::without_numbering(heading).len() < heading.len() || wording::name::is_step(heading)
-    }
-
-    /// Whether a heading names the whole file rather than a part.
-    pub fn is_title(&self, section: usize) -> bool {
-        let sections = self.document.sections();
-        let is_title =
-            || sections[1].end == self.document.text().len() || sections[1].level == 1 && sections[2].level > 1;
-        section == 1 && sections.len() > 2 && is_title()
-    }
-
-    /// The parent of a section, unless that is the title.
-    pub fn chapter(&self, section: usize) -> Option<usize> {
-        self.document.sections()[section].parent.filter(|parent| !self.is_title(*parent))
-    }
-
-    /// The section after the last descendant of `section`.
-    pub fn after(&self, section: usize) -> usize {
-        let sections = self.document.sections();
-        sections.partition_point(|other| other.range.start < sections[section].end).max(section + 1)
-    }
-
-    pub fn children(&self, section: usize) -> impl Iterator<Item = usize> {
-        let end = self.after(section);
-        let inside = move |child: usize| (child < end).then_some(child);
-        std::iter::successors(inside(section + 1), move |child| inside(self.after(*child)))
     }
 
     /// The section whose heading `lines` start with.

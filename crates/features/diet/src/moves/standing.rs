@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::source::block;
+use crate::model::Readings;
 use crate::wording::cues;
 use analysis::protection;
 use base::ranges::{merged, overlaps, starting_in};
@@ -13,17 +14,18 @@ use std::ops::Range;
 
 /// A longer opening paragraph is no summary.
 const SUMMARY_BYTES: usize = 320;
+/// From this chance on, a statement counts as a duty.
+const DUTY: f32 = 0.55;
 
-/// The passages of a file that hold a protected rule, or one that the author stresses. Sorted, and whole lines.
+/// The passages of a file that hold a duty in most work. Sorted, and whole lines.
 pub struct Firm(Vec<Range<usize>>);
 
 impl Firm {
     pub(super) fn of(source: &Source) -> Self {
-        let document = &source.document;
+        let (document, duties) = (&source.document, &Readings::of(&source.document).duties);
         let mut passages: Vec<Range<usize>> = Vec::new();
         for (at, statement) in document.statements().iter().enumerate() {
-            let is_firm = || source.held().rules.binary_search(&at).is_ok() || is_stressed_rule(document, at);
-            if passages.last().is_none_or(|last| last.end <= statement.range.start) && is_firm() {
+            if duties[at] >= DUTY && passages.last().is_none_or(|last| last.end <= statement.range.start) {
                 passages.push(passage(document, at));
             }
         }
@@ -36,13 +38,17 @@ impl Firm {
 }
 
 /// Chinese and Japanese have no capitals, and their words for "must" and "never" are stress enough.
-fn is_stressed_rule(document: &Document, statement: usize) -> bool {
-    let (kind, text) = (document.statements()[statement].kind, document.text_of(statement));
-    if !matches!(kind, StatementKind::Paragraph | StatementKind::Item { .. }) {
-        return false;
-    }
+pub fn is_stressed_rule(document: &Document, statement: usize) -> bool {
+    let text = document.text_of(statement);
     let obliges = || cues::in_sentence(text).has(OBLIGATION) || protection::restrains(document, statement);
-    cues::is_stressed(text) || text.contains(|c| is_han(c) || is_kana(c)) && obliges()
+    match document.statements()[statement].kind {
+        StatementKind::Paragraph | StatementKind::Item { .. } => {
+            cues::is_stressed(text) || text.contains(|c| is_han(c) || is_kana(c)) && obliges()
+        }
+        // As in a tree's note, "DO NOT EDIT".
+        StatementKind::Code => cues::draws_folders(text) && cues::is_stressed(text),
+        _ => false,
+    }
 }
 
 /// A statement with all that it can't be parted from: the whole of a numbered or announced list, and its lead-in.
@@ -70,6 +76,12 @@ pub fn lines(source: &Source, lines: &Range<usize>, is_job: bool) -> Vec<Range<u
     let firm: Vec<Range<usize>> = firm.iter().map(|passage| passage.start..passage.end.min(lines.end)).collect();
     let opening = opening(source, lines, is_job).filter(|opening| !overlaps(&firm, opening));
     opening.into_iter().chain(firm).collect()
+}
+
+/// Whether `lines` hold a duty anywhere but in an opening paragraph that stays, or among the lines that must.
+pub fn buries_duty(source: &Source, lines: &Range<usize>) -> bool {
+    let is_held = |passage: &Range<usize>| source.held().within(passage.clone()).next().is_some();
+    source.firm().within(lines).iter().any(|it| !is_held(it) && Some(it) != opening(source, lines, true).as_ref())
 }
 
 /// A section's first paragraph, if it tells the agent that the section applies: "Every user-facing change must have a

@@ -2,11 +2,11 @@
 
 use super::rulings::Ruled;
 use super::shape::Shapes;
-use super::{Method, Step, Verdict};
+use super::{Method, Step, Verdict, obstacles};
 use crate::convert_import;
 use crate::moves::Source;
 use crate::wording::heading::Heading;
-use crate::wording::{self, trigger};
+use crate::wording::trigger;
 use agents::context::{Import, Role};
 use analysis::project::Project;
 use analysis::protection;
@@ -75,7 +75,7 @@ pub fn is_situational(project: &Project, real: &str) -> bool {
     let Ok(source) = Source::of(project, real) else { return false };
     let document = &source.document;
     let copies_well = protection::kept(project, document).iter().all(|rule| {
-        wording::reads_alone(document, rule.statement)
+        obstacles::is_plain_rule(document, rule.statement)
             || rule.source.is_some_and(|it| protection::heads_list(document, it))
     });
     if !copies_well || !language::is_mostly_readable(document) {

@@ -1,11 +1,12 @@
 //! The diet: a verdict for every resident section, and the way from that proposal to written files and back.
 //!
-//! `shape` and `rulings` decide what is situational; `imports`, `moves` and `propose` make steps of that; `build` turns
-//! steps into a Change. A `trial` inspects, measures and verifies them: for `settle`, which makes a Plan, and again
-//! for `verify`, which carries one out.
+//! `rulings` says what can move, by `spare`, `obstacles` and `merit`, and `choice` what will. `imports`, `moves` and
+//! `propose` make steps of that, and `build` turns steps into a Change. A `trial` inspects, measures and verifies them:
+//! for `settle`, which makes a Plan, and again for `verify`, which carries one out.
 
 mod build;
 mod candidates;
+mod choice;
 pub mod cold_memory;
 mod description;
 mod emptied;
@@ -13,9 +14,11 @@ mod format;
 pub(crate) mod imports;
 mod inspect;
 mod memory;
+mod merit;
 mod mirrored;
 pub mod mirrors;
 mod moves;
+mod obstacles;
 pub mod own_skill;
 mod personal;
 mod propose;
@@ -29,6 +32,7 @@ mod rulings;
 pub mod settings;
 mod settle;
 mod shape;
+mod spare;
 mod stakes;
 mod ties;
 mod trial;

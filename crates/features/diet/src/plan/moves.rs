@@ -1,24 +1,22 @@
 //! Which situational sections share a document, and by which method they leave.
 
-use super::rulings::{DOCUMENT_TOKENS, Outcome, REFERENCE_BAR, Ruled, Ruling, STANDALONE_TOKENS};
+use super::rulings::{DOCUMENT_TOKENS, Depth, Outcome, Ruled, Ruling, STANDALONE_TOKENS};
 use super::{Lines, Method, Step, Verdict};
 use crate::moves::destination::Names;
 use crate::moves::label::{self, Label};
 use crate::moves::{Cut, Source, examples, residue, restated, scoped_rule, standing};
-use crate::wording::heading::Need;
 use crate::wording::name;
+use crate::wording::occasions::{HISTORY, Occasions};
 use edit::Refusal;
 use std::ops::Range;
 
 /// A shorter tree of folders helps every session find its way.
 const TREE_TOKENS: usize = 400;
+const TREE_MERIT: f32 = 0.85;
 /// A shorter example costs little more than the line that would point to it.
 const EXAMPLE_TOKENS: usize = 200;
 /// Less is a note and no document, however many tokens its script takes.
 const DOCUMENT_BYTES: usize = 650;
-const FEW_DOCUMENTS: usize = 6;
-/// A shorter note costs little more than its name in a pointer.
-const NOTE_TOKENS: usize = 90;
 /// A pointer can name no more sections than this.
 const SHARED: usize = 10;
 
@@ -28,8 +26,9 @@ pub struct Group<'a>(pub Vec<(Cut<'a>, &'a Ruling)>);
 /// What the sections of one document have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Bond {
-    Chapter(usize),
-    Topic(&'static str),
+    Stock(&'static str),
+    /// Recipes that follow each other.
+    Tasks,
     Examples,
     /// By its first byte.
     Alone(usize),
@@ -48,22 +47,47 @@ impl Group<'_> {
         self.0.iter().map(leaving).sum()
     }
 
-    fn takes(&self, cut: &Cut, ruling: &Ruling) -> bool {
-        let (own, last) = (bond(&self.0[0].0, self.0[0].1), self.0[self.0.len() - 1].1);
-        let parents = [last, ruling].map(|it| cut.source.chapter(it.sections.start));
-        let is_next = last.sections.end == ruling.sections.start && parents[0] == parents[1];
-        let is_host = own == Bond::Topic("architecture") && is_next;
-        let is_kin = own == bond(cut, ruling) && (is_next || own != Bond::Topic("how-to"));
-        let has_room = self.0.len() < SHARED && self.0.iter().map(|(_, it)| it.tokens).sum::<usize>() < DOCUMENT_TOKENS;
-        (has_room || own == Bond::Examples) && (is_kin || is_host && is_component_note(cut, ruling))
+    pub fn real(&self) -> &str {
+        &self.0[0].0.source.real
     }
 
-    /// A numbered procedure goes whole or not at all.
+    /// Whether its file has a pointer with this stock phrase.
+    pub fn is_pointed_to_already(&self, stock: &str) -> bool {
+        let Cut { source, lines, .. } = &self.0[0].0;
+        source.document.text().contains(source.phrases_at(lines.clone()).stock(stock))
+    }
+
+    /// That of its weakest part.
+    pub fn merit(&self) -> f32 {
+        let merit = |(_, ruling): &(Cut, &Ruling)| {
+            if let Outcome::Moves { merit, .. } = ruling.outcome { merit } else { TREE_MERIT }
+        };
+        self.0.iter().map(merit).fold(1.0, f32::min)
+    }
+
+    fn takes(&self, cut: &Cut, ruling: &Ruling) -> bool {
+        let (own, last) = (bond(&self.0[0].0, self.0[0].1), self.0[self.0.len() - 1].1);
+        let has_room = || {
+            let sections: Vec<usize> =
+                self.0.iter().map(|(_, it)| *it).chain([ruling]).map(|it| it.sections.start).collect();
+            self.0.iter().map(|(_, it)| it.tokens).sum::<usize>() < DOCUMENT_TOKENS
+                && self.0.len() < SHARED
+                && !Occasions::of(&cut.source.document, &sections).is_empty()
+        };
+        own == bond(cut, ruling)
+            && match own {
+                Bond::Examples => true,
+                // A section that left from afar would vanish without a trace.
+                _ if last.sections.end != ruling.sections.start => false,
+                _ => own == Bond::Stock(HISTORY) || has_room(),
+            }
+    }
+
+    /// A log or a numbered procedure goes whole or not at all.
     fn is_patchy(&self) -> bool {
-        let (Cut { source, .. }, ruling) = &self.0[0];
-        let chapter =
-            source.chapter(ruling.sections.start).filter(|_| matches!(ruling.outcome, Outcome::Follows { .. }));
-        chapter.is_some() && ruling.is_job && source.is_numbered(ruling.sections.start)
+        let (Cut { source, .. }, Ruling { sections, .. }) = &self.0[0];
+        let chapter = source.document.chapter(sections.start).map(|it| Occasions::in_place(&source.document, it));
+        chapter.is_some_and(|chapter| chapter.is_log() || chapter.is_job() && source.is_numbered(sections.start))
     }
 
     /// A pointer that could only repeat its heading would never be followed.
@@ -74,6 +98,12 @@ impl Group<'_> {
             || Label::of(first.source, &self.parts()).subject().occasion().is_some()
     }
 
+    /// The stock phrase that is all of its pointer's condition.
+    pub fn only_stock(&self) -> Option<&'static str> {
+        let first = Some(&self.0[0].0).filter(|first| first.method == Method::Document)?;
+        Label::of(first.source, &self.parts()).subject().occasions().only_stock()
+    }
+
     fn parts(&self) -> Vec<Range<usize>> {
         self.0.iter().map(|(cut, _)| cut.lines.clone()).collect()
     }
@@ -81,7 +111,7 @@ impl Group<'_> {
     pub fn steps(&self, names: &mut Names) -> Result<Vec<Step>, Refusal> {
         let mut first = self.0[0].0.clone();
         first.complete_for(&self.parts(), names)?;
-        first.title = label::recipes_name(first.source, &self.parts()).filter(|_| first.method == Method::Document);
+        first.title = label::common_name(first.source, &self.parts()).filter(|_| first.method == Method::Document);
         let each = |(cut, ruling): &(Cut, &Ruling)| {
             step(&Cut { lines: cut.lines.clone(), lift: cut.lift.clone(), ..first.clone() }, ruling)
         };
@@ -89,9 +119,9 @@ impl Group<'_> {
     }
 }
 
-/// Those that are worth a document. With `is_pressed`, by a budget, half the usual size will do.
-pub fn groups<'a>(file: &'a Ruled<'a>, is_pressed: bool) -> Vec<Group<'a>> {
-    let source = file.source;
+/// Those that are worth a document. Where a budget presses, half the usual size will do.
+pub fn groups<'a>(file: &'a Ruled<'a>) -> Vec<Group<'a>> {
+    let (source, is_pressed) = (file.source, file.depth == Depth::Pressed);
     let mut groups = Vec::<Group>::new();
     for ruling in file.rulings.iter().filter(|_| file.is_editable) {
         let cut = match ruling.outcome.bar() {
@@ -99,9 +129,8 @@ pub fn groups<'a>(file: &'a Ruled<'a>, is_pressed: bool) -> Vec<Group<'a>> {
                 let lift = standing::lines(source, &ruling.lines, ruling.is_job);
                 Some(Cut { lift, ..Cut::new(source, ruling.lines.clone(), method(source, ruling)) })
             }
-            None if file.is_heavy => long_tree(source, &ruling.lines)
-                .filter(|_| ruling.outcome == Outcome::Stays)
-                .or_else(|| long_examples(source, &ruling.lines)),
+            None if is_pressed => long_tree(source, &ruling.lines).or_else(|| long_examples(source, &ruling.lines)),
+            None if file.depth == Depth::Usual => long_tree(source, &ruling.lines),
             None => None,
         };
         let Some(cut) = cut else { continue };
@@ -118,59 +147,37 @@ pub fn groups<'a>(file: &'a Ruled<'a>, is_pressed: bool) -> Vec<Group<'a>> {
     groups.retain(|group| group.leaving_tokens() >= bar(group) / (1 + usize::from(is_pressed)) && !group.is_patchy());
     groups.retain(|group| group.0.iter().map(|(cut, _)| cut.lines.len()).sum::<usize>() >= DOCUMENT_BYTES);
     groups.retain(Group::has_occasion);
-    // Many small documents are a maze, so a file that has plenty gives up only the larger ones.
-    let room = FEW_DOCUMENTS.saturating_sub(pointers(source));
-    if groups.len() > room && !is_pressed {
-        let mut sizes: Vec<usize> = groups.iter().map(Group::leaving_tokens).collect();
-        sizes.sort_unstable_by(|a, b| b.cmp(a));
-        let least = sizes[..room].last().copied().unwrap_or(usize::MAX).min(STANDALONE_TOKENS * 2);
-        groups.retain(|group| group.leaving_tokens() >= least);
-    }
     groups
 }
 
-/// How many pointers in our own words a file has already.
-fn pointers(source: &Source) -> usize {
-    let document = &source.document;
-    document.mentions().iter().filter(|mention| crate::wording::is_own_pointer(document, &mention.range)).count()
-}
-
-/// A description of one part that is too short for a document of its own, and fits in the architecture's.
-fn is_component_note(cut: &Cut, ruling: &Ruling) -> bool {
-    let (source, section) = (cut.source, ruling.sections.start);
-    let is_reference = ruling.outcome == Outcome::Moves { bar: REFERENCE_BAR } && ruling.label.is_none();
-    let is_chapter = source.chapter(section).is_none() && !source.is_numbered(section);
-    let names_part = source.heading(section).own_words > 0 && cut.method == Method::Document;
-    is_reference && is_chapter && names_part && (NOTE_TOKENS..REFERENCE_BAR).contains(&ruling.tokens)
-}
-
 fn bond(cut: &Cut, ruling: &Ruling) -> Bond {
-    let (source, section) = (cut.source, ruling.sections.start);
+    let (source, document, section) = (cut.source, &cut.source.document, ruling.sections.start);
     // Numbered sections keep their headings, and each heading needs a pointer of its own.
     let is_whole = ruling.outcome.bar().is_some() && ruling.label.is_none();
-    let can_share = cut.method == Method::Document && is_whole && !source.is_numbered(section);
-    // A gathered section loses its heading, so the pointer must be able to name it.
-    let can_share = can_share && name::listable(&name::of(source.heading_text(section))).is_some();
-    // So does a section that keeps some rules.
-    let is_free = source.held().within(cut.lines.clone()).next().is_none();
-    let is_short = ruling.tokens < STANDALONE_TOKENS;
-    let topic = source.heading(section).family().filter(|topic| is_short || topic.need == Need::Rare);
-    let is_chapters = |chapter: usize| is_short || topic.is_some() && source.heading(chapter).topic == topic;
-    let is_general = |chapter: usize| source.heading(chapter).own_words == 0;
-    match (ruling.outcome, source.chapter(section), topic) {
+    let can_share = cut.method == Method::Document && is_whole && !source.is_numbered(section) && !ruling.is_named;
+    // A gathered section loses its heading, so the pointer must be able to name it, and it can keep no rules.
+    let can_share = can_share
+        && name::listable(&name::of(source.heading_text(section))).is_some()
+        && source.held().within(cut.lines.clone()).next().is_none();
+    // Some parts of a chapter would leave a hole in it, so each of those keeps its heading.
+    let own = Occasions::of(document, &[section]);
+    match own.only_stock() {
         _ if cut.method == Method::Examples => Bond::Examples,
-        (Outcome::Follows { .. }, Some(chapter), _) if can_share && is_chapters(chapter) => Bond::Chapter(chapter),
-        (Outcome::Moves { .. }, chapter, Some(topic)) if can_share && is_free && chapter.is_none_or(is_general) => {
-            Bond::Topic(topic.name)
-        }
-        _ => Bond::Alone(cut.lines.start),
+        _ if !can_share || document.chapter(section).is_some() => Bond::Alone(cut.lines.start),
+        Some(stock) => Bond::Stock(stock),
+        None if own.is_job() && own.stocks.is_empty() && ruling.tokens < STANDALONE_TOKENS => Bond::Tasks,
+        None => Bond::Alone(cut.lines.start),
     }
 }
 
 /// A drawing of the project's folders, with its lead-in, in a section that stays.
 fn long_tree<'a>(source: &'a Source<'a>, lines: &Range<usize>) -> Option<Cut<'a>> {
     let (document, statements) = (&source.document, source.document.statements());
-    let is_long_tree = |at: &usize| source.is_tree(*at) && source.tokens(&statements[*at].range) >= TREE_TOKENS;
+    let is_long_tree = |at: &usize| {
+        source.is_tree(*at)
+            && !standing::is_stressed_rule(document, *at)
+            && source.tokens(&statements[*at].range) >= TREE_TOKENS
+    };
     let tree = source.statements(lines).find(is_long_tree)?;
     let lead_in = statements[tree].lead_in.filter(|lead_in| document.introduces(*lead_in));
     let is_label = lead_in.is_none_or(|lead_in| language::sentences(document.text_of(lead_in)).count() == 1);
@@ -194,12 +201,11 @@ fn example_tokens(source: &Source, lines: &Range<usize>) -> usize {
 fn method(source: &Source, ruling: &Ruling) -> Method {
     let cut = Cut::new(source, ruling.lines.clone(), Method::Document);
     let names_files = || !scoped_rule::patterns_in_heading(source, ruling.sections.start).is_empty();
-    let is_job = source.heading(ruling.sections.start).topic.is_some_and(|topic| topic.is_job());
     if ruling.label.is_some() {
         Method::Document
     } else if restated::find(source, &ruling.lines).is_some() {
         Method::Restated
-    } else if !is_job && names_files() && scoped_rule::folder(&cut).is_ok() {
+    } else if !ruling.is_job && names_files() && scoped_rule::folder(&cut).is_ok() {
         Method::Rule
     } else {
         Method::Document

@@ -1,10 +1,11 @@
 //! The default plan: from the rulings on each resident file to steps.
 
 use super::moves::{self, Group};
-use super::rulings::{Ruled, Ruling};
-use super::{Method, Plan, Quote, Step, Verdict, build, candidates, focused, imports, mirrors, repeated_facts};
+use super::rulings::{Depth, Ruled, Ruling, UNSURE};
+use super::{Method, Plan, Quote, Step, Verdict, build, candidates, choice, focused, imports, mirrors, repeated_facts};
 use crate::moves::Source;
 use crate::moves::destination::Names;
+use crate::wording::cues;
 use agents::Agent;
 use agents::context::{Context, Load, Role};
 use analysis::cost;
@@ -32,7 +33,7 @@ pub fn propose_for(project: &Project, agent: Option<&'static Agent>, consent: &C
     propose_within(project, agent, None, consent)
 }
 
-/// Aims at `budget` resident tokens, by default the config's. If the usual cuts fall short, smaller ones are made too.
+/// Aims at `budget` resident tokens, by default the config's. If the usual cuts fall short, smaller and less sure ones are made too.
 pub fn propose_within(
     project: &Project,
     agent: Option<&'static Agent>,
@@ -59,15 +60,19 @@ fn draft(project: &Project, context: &Context, is_pressed: bool, consent: &Conse
     let resident = context.entries.iter().filter(|entry| entry.load == Load::Always && seen.insert(&entry.real));
     let sources: Vec<Source> = resident.filter_map(|entry| Source::of(project, &entry.real).ok()).collect();
     let total: usize = sources.iter().map(|source| cost::entry_tokens(project, context, source.entry())).sum();
-    let mut files: Vec<Ruled> =
-        sources.iter().map(|source| Ruled::of(source, total >= HEAVY_TOKENS || is_pressed, consent)).collect();
+    let unpressed = if total >= HEAVY_TOKENS { Depth::Usual } else { Depth::Light };
+    let depth = if is_pressed { Depth::Pressed } else { unpressed };
+    let mut files: Vec<Ruled> = sources.iter().map(|source| Ruled::of(source, depth, consent)).collect();
 
     let (mut steps, converted) = imports::steps(&files, MAX_CUTS);
     files.retain(|file| !converted.contains(&file.source.real));
-    let mut groups: Vec<Group> = files.iter().flat_map(|file| moves::groups(file, is_pressed)).collect();
+    let mut groups: Vec<Group> = files.iter().flat_map(moves::groups).collect();
     let repeated = repeated_facts::find(&files);
     groups.iter_mut().for_each(|group| group.0.retain(|(cut, _)| !repeated_facts::make_up_most_of(&repeated, cut)));
     groups.retain(|group| !group.0.is_empty());
+    if !is_pressed {
+        choice::keep_best(&mut groups, &files, steps.iter().map(|step| step.tokens).sum());
+    }
     if groups.len() > MAX_CUTS {
         let mut sizes: Vec<usize> = groups.iter().map(Group::leaving_tokens).collect();
         sizes.sort_unstable();
@@ -91,10 +96,11 @@ fn draft(project: &Project, context: &Context, is_pressed: bool, consent: &Conse
         }
         steps.push(step);
     }
+    let mut noted = FxHashSet::default();
     for repeated in repeated.iter().take(MAX_CUTS) {
         let (leaving, lines) = (moving.entry(&repeated.source.real).or_default(), repeated.lines());
         if leaving.iter().all(|other| other.end <= lines.start || lines.end <= other.start) {
-            steps.push(repeated.step());
+            steps.push(repeated.step(&mut noted));
             leaving.push(lines);
         }
     }
@@ -120,8 +126,7 @@ fn draft(project: &Project, context: &Context, is_pressed: bool, consent: &Conse
 }
 
 fn kept_step(source: &Source, ruling: &Ruling) -> Step {
-    let too_little = "It is too short for a document of its own, or no pointer could say when to read it.";
-    let reason = if ruling.outcome.bar().is_some() { too_little } else { &ruling.reason };
+    let reason = if ruling.outcome.bar().is_some() { UNSURE } else { &ruling.reason };
     Step { reason: reason.to_owned(), tokens: ruling.tokens, ..Step::keeping(source, &ruling.lines) }
 }
 
@@ -131,13 +136,13 @@ fn duplicate_step(source: &Source, removal: &Removal) -> Option<Step> {
     // What is said twice for emphasis, or as a step or a part of something, is missed where it stood.
     let (document, section) = (&source.document, source.document.section_at(removal.range.start));
     let first = document.statements().get(source.statements(&removal.range).start)?;
-    let mut above = std::iter::successors(Some(section), |inner| source.chapter(*inner));
+    let mut above = std::iter::successors(Some(section), |inner| source.document.chapter(*inner));
     let is_stressed = above.any(|it| source.heading(it).is_essential || source.is_numbered(it));
-    let is_stressed = is_stressed || !source.firm().within(&document.whole_lines(removal.range.clone())).is_empty();
+    let is_stressed = is_stressed || cues::is_stressed(&document[removal.range.clone()]);
     // Two things of one kind may each have the same line in their description.
     let may_be_parallel = *twin == source.real && source.heading(section).own_words > 0;
     let is_loose = match first.kind {
-        StatementKind::Heading(_) => source.chapter(section).is_none(),
+        StatementKind::Heading(_) => source.document.chapter(section).is_none(),
         StatementKind::Item { numbered } => !numbered && first.lead_in.is_none() && !may_be_parallel,
         kind => kind == StatementKind::Paragraph,
     };

@@ -1,7 +1,7 @@
 //! A plan as text, to be read in two minutes.
 
 use super::review::{against_budget, before_and_after, loss_lines, rehearsed};
-use super::rulings::OUTSIDE;
+use super::rulings::{OUTSIDE, UNSURE};
 use super::settle::is_capped;
 use super::{Method, Plan, Step, Verdict};
 use agents::context::{Load, Reach};
@@ -66,7 +66,16 @@ impl Plan {
         if is_capped(&own) && !self.steps.is_empty() {
             notes += "\nSome of this text is cut off today. The first cuts let that in, so they show no saving.\n";
         }
-        let outside: usize = self.kept.iter().filter(|step| step.reason == OUTSIDE).map(|step| step.tokens).sum();
+        let kept_as =
+            |reason: &str| self.kept.iter().filter(|step| step.reason == reason).map(|step| step.tokens).sum();
+        let (outside, unsure): (usize, usize) = (kept_as(OUTSIDE), kept_as(UNSURE));
+        if unsure >= NOTED_TOKENS && self.budget.is_none() {
+            let tokens = counted(unsure, "more token");
+            let _ = writeln!(
+                notes,
+                "\n{tokens} could move behind less sure pointers: add --budget, or --judge to have them written."
+            );
+        }
         if outside >= NOTED_TOKENS {
             let tokens = counted(outside, "token");
             let _ =

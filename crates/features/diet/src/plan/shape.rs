@@ -5,7 +5,7 @@ use crate::wording::cues;
 use analysis::references::ReferenceKind;
 use analysis::{cost, references};
 use base::ranges::starting_in;
-use language::lists::diet::{OBLIGATION, UNIVERSAL};
+use language::lists::diet::UNIVERSAL;
 use markdown::{MentionForm, Statement, StatementKind, fence};
 use std::ops::Range;
 
@@ -22,16 +22,14 @@ pub struct Shape {
     pub code: usize,
     /// Code blocks in a programming language, which may be a convention's example.
     pub samples: usize,
-    /// Code blocks of commands.
-    pub shell: usize,
     /// Sentences that give orders: "Prefer named exports."
     pub directing: usize,
     /// Short statements that lead to other documents.
     pub pointing: usize,
     /// Statements about all work: "before every commit".
     pub universal: usize,
-    /// Paragraphs and items that say what must be done.
-    pub duties: usize,
+    /// Paragraphs and items that give an order.
+    pub orders: usize,
     /// Commands that build, test, lint or format.
     pub routine_commands: usize,
     pub imports: usize,
@@ -76,11 +74,10 @@ impl Shapes {
             technical: after.technical - before.technical,
             code: after.code - before.code,
             samples: after.samples - before.samples,
-            shell: after.shell - before.shell,
             directing: after.directing - before.directing,
             pointing: after.pointing - before.pointing,
             universal: after.universal - before.universal,
-            duties: after.duties - before.duties,
+            orders: after.orders - before.orders,
             routine_commands: after.routine_commands - before.routine_commands,
             imports: after.imports - before.imports,
             signposts: after.signposts - before.signposts,
@@ -104,12 +101,7 @@ impl Shape {
         (is_dense || self.technical * 8 >= self.bytes && self.directs_at_most(8)) && self.is_particular()
     }
 
-    /// Orders and all, it is bound to named code.
-    pub fn is_about_named_code(&self) -> bool {
-        self.technical * 5 >= self.bytes * 3 && self.directs_at_most(50) && self.is_particular()
-    }
-
-    pub fn is_particular(&self) -> bool {
+    fn is_particular(&self) -> bool {
         self.universal * 800 <= self.tokens
     }
 
@@ -122,7 +114,7 @@ impl Shape {
             && self.routine_commands * 500 <= self.tokens
     }
 
-    pub fn directs_at_most(&self, percent: usize) -> bool {
+    fn directs_at_most(&self, percent: usize) -> bool {
         self.directing * 100 <= (self.bytes - self.code) * percent
     }
 
@@ -135,26 +127,22 @@ impl Shape {
             StatementKind::Heading(_) | StatementKind::Comment => return,
             StatementKind::Code => {
                 self.code += text.len();
-                if fence::is_shell(text) {
-                    self.shell += if fence::language(text).is_empty() { 0 } else { text.len() };
-                    self.routine_commands += fence::lines(text).filter(|line| cues::is_routine_command(line)).count();
-                } else if !["text", "txt", "mermaid", "json"].contains(&fence::language(text)) {
-                    self.samples += text.len();
-                }
+                let is_sample =
+                    !fence::is_shell(text) && !["text", "txt", "mermaid", "json"].contains(&fence::language(text));
+                self.samples += if is_sample { text.len() } else { 0 };
                 true
             }
             StatementKind::TableHeader | StatementKind::TableRow => true,
             _ => {
-                let found = cues::in_sentence(text);
-                self.universal += usize::from(found.has(UNIVERSAL));
-                self.duties += usize::from(found.has(OBLIGATION));
+                self.universal += usize::from(cues::in_sentence(text).has(UNIVERSAL));
                 let orders = language::sentences(text).filter(|sentence| cues::is_order(&text[sentence.clone()]));
-                self.directing += orders.map(|sentence| sentence.len()).sum::<usize>();
+                let directing: usize = orders.map(|sentence| sentence.len()).sum();
+                self.directing += directing;
+                self.orders += usize::from(directing > 0);
                 !spans.is_empty() || !mentions.is_empty() || names_identifier(text)
             }
         };
-        self.routine_commands +=
-            spans.iter().filter(|span| cues::is_routine_command(&document[(*span).clone()])).count();
+        self.routine_commands += cues::routine_commands(document, statement);
         self.bytes += text.len();
         self.technical += if is_technical { text.len() } else { 0 };
         if text.len() <= SHORT_BYTES && mentions.iter().any(|mention| mention.names_document()) {

@@ -27,12 +27,20 @@ impl Ties {
         Self(pairs.collect())
     }
 
-    /// Whether moving `sections`, which are `lines`, would part such a pair or make their own file's name untrue.
+    /// Whether moving `sections` would take away a heading that a sentence names, which the first keeps. Or whether
+    /// they, which are `lines`, would no longer be where they say that they are.
     pub fn hold(&self, source: &Source, sections: &Range<usize>, lines: &Range<usize>) -> bool {
-        let own_name = path::name(&source.real);
-        let mentions = base::ranges::starting_in(source.document.mentions(), lines, |mention| mention.range.start);
-        self.0.iter().any(|[from, to]| sections.contains(from) != sections.contains(to))
-            || mentions.iter().any(|mention| mention.path == own_name)
+        let (document, own_name) = (&source.document, path::name(&source.real));
+        let mentions = base::ranges::starting_in(document.mentions(), lines, |mention| mention.range.start);
+        let holders =
+            mentions.iter().filter(|it| it.path == own_name).filter_map(|it| document.statement_at(it.range.start));
+        self.0.iter().any(|[from, to]| !sections.contains(from) && sections.contains(to) && *to != sections.start)
+            || holders.map(|at| document.text_of(at)).any(cues::says_here)
+    }
+
+    /// Whether a sentence elsewhere names this section's heading.
+    pub fn name(&self, section: usize) -> bool {
+        self.0.iter().any(|[from, to]| *to == section && from != to)
     }
 }
 

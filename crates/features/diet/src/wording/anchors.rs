@@ -1,4 +1,4 @@
-//! What the agent has in front of it when it needs some text: the paths, commands and identifiers in that text.
+//! What the agent has in front of it when it needs some text: the paths and commands in that text.
 
 use super::trigger::Subject;
 use super::{cues, name};
@@ -13,12 +13,14 @@ use std::cmp::Reverse;
 const NAMED: usize = 3;
 /// Enough to tell what a text is about.
 const SAMPLED: usize = 100;
-const IDENTIFIER_BYTES: usize = 40;
+/// An entry of a map is no longer than this, and its path comes after no more than a label.
+const ENTRY_BYTES: usize = 300;
+const LABEL_BYTES: usize = 40;
 /// Folders that hold nearly all code, and so tell no task from another.
 const CODE_ROOTS: [&str; 7] = ["", "src", "lib", "app", "apps", "packages", "crates"];
 
 impl Subject<'_> {
-    /// The few files or folders that the text is about. It has none when it names places all over the project.
+    /// The few files or folders that the text is about. They are in its heading, or bear its name.
     pub(super) fn places(&self) -> Vec<String> {
         let (project, document) = (self.project, self.document);
         let mentions = self.parts.iter().flat_map(|part| starting_in(document.mentions(), part, |it| it.range.start));
@@ -35,7 +37,8 @@ impl Subject<'_> {
             if is_in_heading { &mut titular } else { &mut paths }.push(shown);
         }
         let is_telling = |place: &str| !CODE_ROOTS.contains(&place.trim_end_matches('/')) && !place.contains('`');
-        paths = if titular.is_empty() { paths } else { titular };
+        let is_titular = !titular.is_empty();
+        paths = if is_titular { titular } else { paths };
         paths.retain(|path| is_telling(path));
         let folder = |path: &str| path.rfind('/').map_or(0, |slash| slash + 1);
         let has_sibling =
@@ -45,40 +48,43 @@ impl Subject<'_> {
         let gathered = gathered.map(|path| if is_gathered(&path) { &path[..folder(path)] } else { path });
         let mut places = by_frequency(gathered);
         let holds = |outer: &str, inner: &str| outer.ends_with('/') && inner.starts_with(outer) || outer == inner;
-        // What bears the text's name is what the text is about, however seldom it is spelled out.
         let is_namesake = |place: &str| name::is_taken_up(self.name, place);
-        // A folder at the top is too wide to tell anything, unless it is the very subject.
-        places.retain(|place| place.find('/').is_none_or(|slash| slash + 1 < place.len()) || is_namesake(place));
-        places.sort_by_key(|place| !is_namesake(place));
+        places.retain(|place| is_namesake(place) || is_titular);
         let mut named: Vec<&str> = Vec::new();
         for place in places {
             if named.len() < NAMED && named.iter().all(|other| !holds(other, place) && !holds(place, other)) {
                 named.push(place);
             }
         }
-        let covered = paths.iter().filter(|path| named.iter().any(|place| holds(place, path))).count();
-        named.retain(|place| covered * 2 >= paths.len() || is_namesake(place));
         named.into_iter().map(quoted).collect()
     }
 
-    /// Whether it shows where things are: it draws folders, or names many paths.
+    /// Whether it shows where things are: most of its statements open with a path.
     pub(super) fn is_map(&self) -> bool {
-        let opens_with_file =
-            |line: &str| line.split_whitespace().next().is_some_and(|it| is_identifier(it) && it.contains('.'));
-        let is_place = |line: &&str| {
-            line.contains(['├', '└']) || line.contains('/') && !line.contains(".md") || opens_with_file(line)
+        let document = self.document;
+        let statements =
+            self.parts.iter().flat_map(|part| starting_in(document.statements(), part, |it| it.range.start));
+        let listed: Vec<&Statement> = statements
+            .filter(|it| !matches!(it.kind, StatementKind::Heading(_) | StatementKind::TableHeader))
+            .take(SAMPLED)
+            .collect();
+        let has_path = |statement: &&&Statement| {
+            let mentions = starting_in(document.mentions(), &statement.range, |it| it.range.start);
+            matches!(statement.kind, StatementKind::Item { numbered: false } | StatementKind::TableRow)
+                && statement.range.len() <= ENTRY_BYTES
+                && mentions
+                    .first()
+                    .is_some_and(|it| !it.names_document() && it.range.start - statement.range.start <= LABEL_BYTES)
         };
-        let lines = self.parts.iter().flat_map(|part| base::text::lines(&self.document[part.clone()]));
-        let lines: Vec<&str> = lines.filter(|line| !line.trim().is_empty()).take(SAMPLED).collect();
-        lines.iter().copied().filter(is_place).count() * 3 >= lines.len()
+        !listed.is_empty() && listed.iter().filter(has_path).count() * 3 >= listed.len() * 2
     }
 
-    /// Whether a drawing of folders is most of it.
-    pub(super) fn is_tree(&self) -> bool {
-        let [part] = self.parts else { return false };
+    /// The drawing of folders that is most of it.
+    pub(super) fn tree(&self) -> Option<&str> {
+        let [part] = self.parts else { return None };
         let statements = starting_in(self.document.statements(), part, |it| it.range.start);
         let is_most = |block: &&Statement| block.kind == StatementKind::Code && block.range.len() * 3 >= part.len() * 2;
-        statements.iter().filter(is_most).any(|block| cues::draws_folders(&self.document[block.range.clone()]))
+        statements.iter().filter(is_most).map(|it| &self.document[it.range.clone()]).find(|it| cues::draws_folders(it))
     }
 
     /// The commands that its shell blocks are about, everyday ones aside.
@@ -90,11 +96,9 @@ impl Subject<'_> {
         let lines = blocks.filter(|block| fence::is_shell(block) && !fence::language(block).is_empty());
         let lines = lines.flat_map(fence::lines).filter(|line| !cues::is_routine_command(line));
         let commands: Vec<&str> = lines.filter_map(cues::command_name).take(SAMPLED).collect();
-        // A program that comes up once is only a tool on the way.
-        let is_subject = |command: &&str| {
-            command.contains(' ') || commands.iter().filter(|it| *it == command).count() * 2 > commands.len().max(4)
-        };
-        by_frequency(commands.iter().copied()).into_iter().filter(is_subject).take(NAMED).map(quoted).collect()
+        let ranked = by_frequency(commands.iter().copied());
+        // To name a few of many would hide the others.
+        if ranked.len() > NAMED { Vec::new() } else { ranked.into_iter().map(quoted).collect() }
     }
 
     /// Whether the rest of the file runs a command too, which then is no sign of this text's subject.
@@ -104,23 +108,6 @@ impl Subject<'_> {
         let mut uses = text.match_indices(command).map(|(at, _)| at).filter(is_run);
         uses.any(|at| !self.parts.iter().any(|part| part.contains(&at)))
     }
-
-    /// The names in its code spans that it uses most.
-    pub(super) fn identifiers(&self) -> Vec<String> {
-        let document = self.document;
-        let spans = self.parts.iter().flat_map(|part| starting_in(document.code_spans(), part, |it| it.start));
-        let spans = spans.take(SAMPLED).map(|span| document[span.clone()].trim_matches(['`', ' ']));
-        let names = spans.map(|span| span.split_once('(').map_or(span, |(called, _)| called));
-        by_frequency(names.filter(|name| is_identifier(name))).into_iter().take(NAMED).map(quoted).collect()
-    }
-}
-
-/// `Invoice`, `send_mail`, `useCart` or `cart.ts`, but no plain word, value or expression.
-fn is_identifier(name: &str) -> bool {
-    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:-".contains(&byte));
-    let is_word = name.starts_with(char::is_alphabetic) && name.ends_with(char::is_alphanumeric);
-    let is_marked = name.contains(['_', '.']) || name.contains(char::is_uppercase);
-    is_plain && is_word && is_marked && (5..=IDENTIFIER_BYTES).contains(&name.len()) && !markdown::is_document(name)
 }
 
 /// Each once: the most frequent first, and among equals the earliest.

@@ -1,18 +1,32 @@
 //! What the words of a statement or a command say about when it is needed.
 
+use base::ranges::starting_in;
 use language::lists::diet::*;
 use language::lists::wording;
 use language::{Found, units};
+use markdown::{Document, Statement, StatementKind, fence};
 
 /// They begin a line of shell without saying what it is for.
 const SHELL_WORDS: &str = "cat cd cp echo export for grep if ls mkdir mv rm set source sudo";
+
+const SHORT_SENTENCE: usize = 200;
 
 /// The lists that are looked for in sentences, rather than in headings.
 pub fn in_sentence(text: &str) -> Found {
     LEXICON.find_among(
         text,
         &units::all(text),
-        SHIPPING | GATING | RULES | OBLIGATION | UNIVERSAL | HAZARD | ORDER | DIRECTIVE | FOR_PEOPLE,
+        HANDING_IN
+            | GOING_LIVE
+            | MAIN_BRANCH
+            | GATING
+            | RULES
+            | OBLIGATION
+            | UNIVERSAL
+            | HAZARD
+            | ORDER
+            | DIRECTIVE
+            | FOR_PEOPLE,
     )
 }
 
@@ -39,6 +53,15 @@ pub fn is_routine_command(line: &str) -> bool {
     let found = LEXICON.find_among(start, &units::all(start), RUNNER | ROUTINE | ROUTINE_TOOL);
     let runs_routine = found.opens_with(RUNNER) && found.has(ROUTINE | ROUTINE_TOOL);
     command.contains(char::is_whitespace) && (runs_routine || found.opens_with(ROUTINE_TOOL))
+}
+
+/// How many of them a statement holds.
+pub fn routine_commands(document: &Document, statement: &Statement) -> usize {
+    let text = &document[statement.range.clone()];
+    let is_shell = statement.kind == StatementKind::Code && fence::is_shell(text);
+    let spans = starting_in(document.code_spans(), &statement.range, |span| span.start);
+    let commands = fence::lines(if is_shell { text } else { "" }).chain(spans.iter().map(|it| &document[it.clone()]));
+    commands.filter(|command| is_routine_command(command)).count()
 }
 
 /// The program of a line of shell, with the script that it runs: `deploy-tool`, or `npm run db:seed`.
@@ -76,6 +99,12 @@ pub fn draws_folders(block: &str) -> bool {
 /// "The following modules exist." is nothing without them.
 pub fn points_ahead(text: &str) -> bool {
     wording::LEXICON.find_in_prose(text).has(wording::POINTING_AHEAD)
+}
+
+/// "Add it here", "this list".
+pub fn says_here(text: &str) -> bool {
+    text.len() <= SHORT_SENTENCE
+        && wording::LEXICON.find_in_prose(text).has(wording::POINTING_AHEAD | wording::POINTING_BACK)
 }
 
 pub fn refers_nearby(text: &str) -> bool {

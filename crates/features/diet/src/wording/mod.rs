@@ -4,6 +4,7 @@ mod anchors;
 pub(crate) mod cues;
 pub(crate) mod heading;
 pub(crate) mod name;
+pub(crate) mod occasions;
 mod phrases;
 mod rebase;
 mod rule_copy;

@@ -2,19 +2,22 @@
 
 use super::heading::{Heading, Need, Topic};
 use base::ranges::starting_in;
-use language::lists::wording::{BACKGROUND, EMPTY, LEXICON, PRONOUN, SENTENCE_WORD, STEP};
+use language::lists::wording::{BACKGROUND, EMPTY, GENRE, LEXICON, PRONOUN, SENTENCE_WORD, STEP};
 use markdown::Document;
 use pulldown_cmark::{Event, Parser};
 use std::ops::Range;
 
 /// In columns, of which a Han character takes two. Anything longer is a sentence.
 const NAME_WIDTH: usize = 52;
+const NUMERALS: &str = "一二三四五六七八九十";
 const SLUG_WORDS: usize = 6;
 const LISTED: usize = 10;
 const LISTED_WIDTH: usize = 44;
 
 /// "## 3. 🚨 IMPORTANT: Packaging (v2)" names "Packaging". Empty when a heading names nothing.
 pub fn of(heading: &str) -> String {
+    // `{#anchor}` is an attribute in some dialects.
+    let heading = heading.rsplit_once(" {#").map_or(heading, |(text, _)| text);
     let plain = without_asides(&plain(heading).replace("）- ", "） - "));
     // A heading in two languages says one thing twice.
     let halves = plain.split_once(" / ").or(plain.split_once(" | ")).filter(|(a, b)| a.is_ascii() != b.is_ascii());
@@ -46,6 +49,40 @@ pub fn is_subject(name: &str) -> bool {
 pub fn is_noun(name: &str) -> bool {
     let is_long = name.is_ascii() && name.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count() > 3;
     !is_long && width(name) <= LISTED_WIDTH && !is_sentence(name) && !name.contains([':', '：', ',', '，'])
+}
+
+/// One works on "Billing", not on the "Billing guide".
+pub fn without_genre(name: &str) -> &str {
+    let genre = LEXICON
+        .find_in_prose(name)
+        .of(GENRE)
+        .filter(|genre| genre.range.end == name.len())
+        .min_by_key(|genre| genre.range.start)
+        .cloned();
+    let rest = genre.map_or(name, |genre| name[..genre.range.start].trim_end_matches([' ', 'の', '的', ':', '：']));
+    let is_half_a_pair = [" and", " &", "与", "與", "和", "と", "・"].iter().any(|and| rest.ends_with(and));
+    if is_half_a_pair || !stands_alone(rest) || LEXICON.exactly(rest) & EMPTY != 0 { name } else { rest }
+}
+
+/// Whether a pointer can say it as a task: "Adding a provider", "How to sign a build" or 新增渠道.
+pub fn is_task(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let opens_with_verb = lower.starts_with("how to ") || lower.split(' ').next().is_some_and(|it| it.ends_with("ing"));
+    let heading = Heading::read(name);
+    stands_alone(name)
+        && (heading.own_words > 0 || matches!(lower.split(' ').nth(1), Some("a" | "an" | "the" | "new")))
+        && if name.is_ascii() { opens_with_verb } else { is_noun(name) && heading.topic.is_some_and(Topic::is_job) }
+}
+
+/// "When the build hangs" says by itself when it applies, and "When to use it" doesn't.
+pub fn is_condition(name: &str) -> bool {
+    let words: Vec<String> = name.split(' ').map(str::to_lowercase).collect();
+    words.len() > 2 && words[0] == "when" && words[1] != "to"
+}
+
+/// "Workflow 2" is only one of several.
+pub fn is_counted(name: &str) -> bool {
+    name.rsplit(' ').next().is_some_and(|last| last.parse::<u32>().is_ok()) || name.ends_with(|c| NUMERALS.contains(c))
 }
 
 pub fn is_overview(heading: &str) -> bool {
@@ -96,7 +133,8 @@ pub fn slug(name: &str) -> String {
 
 /// What of a name can stand in a pointer's list of subjects: "Cache" of "Cache: keys and expiry".
 pub fn listable(name: &str) -> Option<&str> {
-    let name = name.split([':', '：']).next().filter(|first| stands_alone(first)).unwrap_or(name);
+    let name =
+        name.split(": ").flat_map(|part| part.split('：')).next().filter(|first| stands_alone(first)).unwrap_or(name);
     (is_noun(name) && stands_alone(name) && !name.contains(".md")).then_some(name)
 }
 
@@ -108,18 +146,13 @@ pub fn contents(document: &Document, parts: &[Range<usize>], own: &str) -> Vec<S
     let has_title = named.len() > 1 && named[1..].iter().all(|(level, _)| *level > named[0].0);
     named.drain(..usize::from(has_title));
     named.retain(|(_, name)| !own.ends_with(name));
-    let mut levels: Vec<u8> = named.iter().map(|(level, _)| *level).collect();
-    levels.sort_unstable();
-    // As many levels as there is room for.
-    let too_deep = levels.get(LISTED).filter(|level| **level > levels[0]);
-    let deepest = too_deep.map(|level| level - 1).or(levels.get(LISTED).or(levels.last()).copied());
+    let deepest = named.iter().map(|(level, _)| *level).min();
     named.retain(|(level, name)| Some(*level) <= deepest && (stands_alone(name) || is_sentence(name)));
     let mut names: Vec<String> = Vec::new();
     for name in named.iter().filter_map(|(_, name)| listable(name)).map(str::to_owned) {
         names.extend((!names.contains(&name)).then_some(name));
     }
-    names.truncate(LISTED);
-    if names.len() * 2 < named.len() { Vec::new() } else { names }
+    if names.len() > LISTED || names.len() * 4 < named.len() * 3 { Vec::new() } else { names }
 }
 
 fn width(text: &str) -> usize {
@@ -158,7 +191,7 @@ pub fn without_numbering(heading: &str) -> &str {
         return &heading[3..];
     }
     let heading = heading.trim_start_matches('§');
-    let rest = heading.trim_start_matches(|c: char| c.is_ascii_digit() || "一二三四五六七八九十.".contains(c));
+    let rest = heading.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || NUMERALS.contains(c));
     let number = &heading[..heading.len() - rest.len()];
     let is_numbering = !number.is_empty() && (rest.starts_with([' ', '、', ')']) || number.ends_with('.'));
     if is_numbering { rest.trim_start_matches([' ', '、', ')', '·']) } else { heading }

@@ -1,7 +1,9 @@
 //! Pointer sentences in each language.
 
+use super::heading::Topic;
 use base::ranges::starting_in;
 use base::script::{is_han, is_kana};
+use language::lists::diet;
 use language::lists::wording::{CLAUSE_END, CLAUSE_START, LEXICON, PREPOSITION};
 use language::{Language, units};
 use markdown::{Document, StatementKind};
@@ -118,6 +120,18 @@ impl Phrases {
     /// Two conditions as one.
     pub(super) fn either(&self, first: &str, second: &str) -> String {
         self.word("and-when").replace("{when}", first) + second
+    }
+
+    /// Several conditions as one.
+    pub(super) fn any_of(&self, mut conditions: Vec<String>) -> Option<String> {
+        let last = conditions.pop()?;
+        let others = conditions.join(self.word("between-when"));
+        Some(if others.is_empty() { last } else { self.either(&others, &last) })
+    }
+
+    /// The stock phrase of a topic, or of everyday work.
+    pub fn stock(&self, name: &str) -> &'static str {
+        if Topic::named(name).is_some() { diet::LEXICON.wording(name, self.language) } else { self.word(name) }
     }
 
     /// "a, b or c".

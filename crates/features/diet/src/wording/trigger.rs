@@ -1,6 +1,7 @@
 //! When some text should be read. The words are the author's own or a fixed frame: no grammar is built from fragments.
 
-use super::heading::{Heading, Need, Topic};
+use super::heading::{Heading, Topic};
+use super::occasions::{HISTORY, Occasions, SURE, TOOLING};
 use super::{Phrases, cues, name};
 use analysis::project::Project;
 use base::path;
@@ -8,9 +9,9 @@ use base::ranges::starting_in;
 use language::Language;
 use language::lists::diet;
 use language::lists::wording::{
-    BACKGROUND, CLAUSE_END, CLAUSE_START, DESIGNING, EMPTY, GENRE, LEXICON, PLANNING, PRONOUN, SPECIFYING,
+    BACKGROUND, CLAUSE_END, CLAUSE_START, DESIGNING, LEXICON, PLANNING, PRONOUN, SPECIFYING,
 };
-use markdown::{Document, StatementKind};
+use markdown::{Document, StatementKind, fence};
 use std::ops::Range;
 
 const CLAUSE_BYTES: usize = 110;
@@ -42,78 +43,65 @@ impl Subject<'_> {
 
     /// When it is needed, if that can be said better than by repeating its name.
     pub fn occasion(&self) -> Option<String> {
-        self.own_heading().or_else(|| self.own_clause()).or_else(|| self.by_name())
+        self.own_clause().or_else(|| self.by_occasions()).or_else(|| self.own_heading())
     }
 
-    fn by_name(&self) -> Option<String> {
-        let (phrases, heading) = (self.phrases, Heading::read(self.name));
-        // The heading above the pointer tells what the troubleshooting, the status or the example is of.
-        let is_example = self.name.to_lowercase().trim_end_matches('s').ends_with(" example");
-        let fits_any_subject =
-            |name: &str| ["troubleshooting", "history", "status"].contains(&name) || is_example && name == "examples";
-        let topic = heading.plain_topic().or(heading.topic.filter(|topic| fits_any_subject(topic.name)));
-        let topic = topic.filter(|topic| topic.name != "layout" || self.is_map());
-        let topic = if self.is_tree() { Topic::named("layout") } else { topic };
-        let stock = |topic: &Topic| diet::LEXICON.wording(topic.name, phrases.language()).to_owned();
-        let parts = self.subjects();
-        let mut occasions: Vec<String> = Vec::new();
-        match topic {
-            _ if self.name == phrases.word("tasks-title") && parts.len() > 1 => occasions.extend(self.doing(parts)),
-            Some(topic) if topic.name == "how-to" && parts.len() > 1 => occasions.extend(self.doing(parts)),
-            Some(topic) if topic.is_job() || ["status", "examples", "layout", "api"].contains(&topic.name) => {
-                let jobs = parts.iter().filter_map(|part| Heading::read(part).plain_topic());
-                let jobs = jobs.filter(|job| job.need == Need::Rare && *job != topic && job.name != "troubleshooting");
-                occasions.extend([topic].into_iter().chain(jobs).map(stock));
+    pub fn occasions(&self) -> Occasions {
+        let is_headed = |part: &Range<usize>| !self.document.top_sections(std::slice::from_ref(part)).is_empty();
+        let topic = Heading::read(self.name).plain_topic().filter(|_| !self.parts.iter().any(is_headed));
+        match (self.tree(), topic) {
+            (Some(tree), _)
+                if tree.matches(".md").count() * 3 > tree.lines().count()
+                    || fence::lines(tree).next().is_some_and(|root| ["docs/", "doc/"].contains(&root.trim())) =>
+            {
+                Occasions::stock("filing")
             }
-            _ if let Some(routine) = self.routine().filter(|_| topic.is_none()) => occasions.push(routine.to_owned()),
-            _ if heading.is_testing && topic.is_none_or(|topic| topic.need == Need::Orientation) => {
-                occasions.push(phrases.word("testing").to_owned());
-                occasions.extend(self.editing());
-            }
+            (Some(_), _) => Occasions::stock("layout"),
+            (_, Some(topic)) => Occasions::stock(topic.name),
             _ => {
-                // "Key components" is nothing that a task could involve, but a gathered section has no other trace.
-                let is_named = |part: &String| self.parts.len() > 1 || name::is_subject(part);
-                let parts: Vec<String> = parts.into_iter().filter(is_named).collect();
-                let (editing, is_vague) = (self.editing(), parts.len() < 2 && topic.is_none());
-                let mut commands = if is_vague { self.commands() } else { Vec::new() };
-                let has_commands = !commands.is_empty();
-                commands.retain(|command| heading.own_words == 0 || !self.is_used_elsewhere(command));
-                let commands = Some(commands).filter(|commands| !commands.is_empty());
-                let own = self.name.split([':', '：']).next().filter(|it| name::is_noun(it) && name::stands_alone(it));
-                if own.is_none() && commands.is_none() && parts.is_empty() && topic.is_none() {
-                    return None;
-                }
-                let has_places = editing.as_ref().is_some_and(|it| it.matches('`').count() > 2 || it.contains("/`"));
-                let mut code = if is_vague && !has_places { self.identifiers() } else { Vec::new() };
-                code.retain(|name| editing.as_ref().is_none_or(|it| !it.contains(name.trim_matches('`'))));
-                // A name alone would only repeat the heading.
-                let has_more = !is_vague || has_commands && commands.is_none() || editing.is_some() || !code.is_empty();
-                let names = own.filter(|_| topic.is_none()).map(str::to_owned).into_iter().chain(parts).chain(code);
-                let names = names.filter(|_| has_more);
-                occasions.extend(topic.or(heading.topic.filter(|topic| topic.need == Need::Rare)).map(stock));
-                occasions.extend(commands.map(|it| phrases.frame("running-command", &phrases.alternatives(&it))));
-                occasions.extend(self.involving(names.collect()).into_iter().chain(editing));
+                let own = Occasions::of_parts(self.document, self.parts);
+                let is_vague =
+                    own.stocks.is_empty() && own.tasks.is_empty() && (own.subjects.is_empty() || own.chance < SURE);
+                if is_vague && self.is_map() { Occasions { chance: SURE, ..Occasions::stock("layout") } } else { own }
             }
         }
-        occasions.into_iter().take(2).reduce(|first, second| phrases.either(&first, &second))
+    }
+
+    fn by_occasions(&self) -> Option<String> {
+        let (phrases, Occasions { stocks, subjects, tasks, entry, .. }) = (self.phrases, self.occasions());
+        if let Some(entry) = entry {
+            let own = self.own_heading().unwrap_or_else(|| phrases.frame("knowing", &entry));
+            return phrases.any_of([own].into_iter().chain(self.editing()).collect());
+        }
+        let is_one_thing = subjects.len() == 1 && stocks.is_empty() && tasks.is_empty();
+        let mut commands = if stocks.contains(&TOOLING) { self.commands() } else { Vec::new() };
+        commands.retain(|command| !self.is_used_elsewhere(command));
+        let running =
+            (!commands.is_empty()).then(|| phrases.frame("running-command", &phrases.alternatives(&commands)));
+        let anchor = is_one_thing.then(|| self.editing()).flatten().or(running);
+        let stocks = stocks.into_iter().filter(|stock| *stock != TOOLING);
+        let mut clauses: Vec<String> = stocks.map(|stock| phrases.stock(stock).to_owned()).collect();
+        let named = self.doing(tasks).into_iter().chain(self.involving(subjects));
+        // A list of names reads best at the end.
+        clauses.extend(named.chain(anchor));
+        phrases.any_of(clauses)
     }
 
     /// Of a whole file's headings, "Scope" and "Getting started" say nothing that its name doesn't.
     fn subjects(&self) -> Vec<String> {
         let mut names = name::contents(self.document, self.parts, self.name);
         if self.is_whole_file() {
-            let is_counted = |name: &str| name.rsplit(' ').next().is_some_and(|last| last.parse::<u32>().is_ok());
-            names.retain(|name| !is_counted(name) && (name::is_subject(name) || Heading::read(name).is_everyday));
+            names.retain(|name| !name::is_counted(name) && (name::is_subject(name) || Heading::read(name).is_everyday));
         }
         names
     }
 
     /// "When adding a route or adding a job", where each of the headings says when it applies.
     fn doing(&self, headings: Vec<String>) -> Option<String> {
-        let task = |name: &String| Some(Subject { name, ..*self }.own_heading()?.strip_prefix("when ")?.to_owned());
+        let task = |name: &String| Some(Subject { name, ..*self }.as_task(true)?.strip_prefix("when ")?.to_owned());
         match headings.iter().map(task).collect::<Option<Vec<_>>>() {
-            Some(tasks) => Some(format!("when {}", self.phrases.alternatives(&tasks))),
-            None => self.involving(headings),
+            Some(tasks) if !tasks.is_empty() => Some(format!("when {}", self.phrases.alternatives(&tasks))),
+            _ => self.involving(headings),
         }
     }
 
@@ -205,6 +193,10 @@ impl Subject<'_> {
 
     /// "When the build hangs", "How to add a provider" and "Adding a provider" say by themselves when they apply.
     fn own_heading(&self) -> Option<String> {
+        self.as_task(false)
+    }
+
+    fn as_task(&self, is_known_task: bool) -> Option<String> {
         let words: Vec<String> = self.name.split(' ').map(in_running_case).collect();
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let is_fit = self.phrases.language() == Language::English && !self.name.contains(':');
@@ -221,7 +213,7 @@ impl Subject<'_> {
             [verb, "a" | "an" | "the" | "new", _, ..] if verb.ends_with("ing") => {
                 Some(format!("when {}", words.join(" ")))
             }
-            [verb, _, ..] if is_task && verb.ends_with("ing") && !words.contains(&"&") => {
+            [verb, _, ..] if (is_task || is_known_task) && verb.ends_with("ing") && !words.contains(&"&") => {
                 Some(format!("when {}", words.join(" ")))
             }
             _ => None,
@@ -250,10 +242,8 @@ impl Subject<'_> {
 
     /// " (covers Naming, Rollback)", unless `condition` names those already.
     pub fn contents(&self, condition: &str) -> String {
-        let is_log =
-            Heading::read(self.name).topic.is_some_and(|topic| ["history", "references"].contains(&topic.name));
-        let names = self.subjects();
-        let condition = condition.to_lowercase();
+        let is_log = [HISTORY, "references"].iter().any(|log| condition.contains(self.phrases.stock(log)));
+        let (names, condition) = (self.subjects(), condition.to_lowercase());
         if names.len() < 2 || is_log || names.iter().any(|name| condition.contains(&name.to_lowercase())) {
             return String::new();
         }
@@ -309,15 +299,7 @@ pub fn file_subject(real: &str, document: &Document, project_name: &str) -> Stri
     let written = [path::stem(real), path::name(path::folder(real))];
     let written = written.map(|it| name::of(&it.replace(".local", "").replace(['-', '_', '.'], " ")));
     let fallback = path::stem(real).to_owned();
-    without_genre(&title.into_iter().chain(written).find(is_telling).unwrap_or(fallback)).to_owned()
-}
-
-/// One works on "Billing", not on the "Billing guide".
-fn without_genre(name: &str) -> &str {
-    let genre = LEXICON.find_in_prose(name).of(GENRE).find(|genre| genre.range.end == name.len()).cloned();
-    let rest = genre.map_or(name, |genre| name[..genre.range.start].trim_end_matches([' ', 'の', '的', ':', '：']));
-    let is_half_a_pair = [" and", " &", "与", "與", "和", "と", "・"].iter().any(|and| rest.ends_with(and));
-    if is_half_a_pair || !name::stands_alone(rest) || LEXICON.exactly(rest) & EMPTY != 0 { name } else { rest }
+    name::without_genre(&title.into_iter().chain(written).find(is_telling).unwrap_or(fallback)).to_owned()
 }
 
 /// Title Case is the heading's, but `API` and `GitHub` are names.
