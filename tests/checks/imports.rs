@@ -156,3 +156,35 @@ fn a_flood_of_findings_is_bounded() {
     assert_eq!(found.len(), checks::MAX_PER_FILE);
     assert!(found.last().unwrap().ends_with("This file has more of these, not shown."), "{:?}", found.last());
 }
+
+#[test]
+fn a_failed_import_that_serves_as_a_pointer_is_a_suggestion() {
+    let with = |file: &str, line: &str| {
+        let main = if file == "CLAUDE.md" { "" } else { "//- CLAUDE.md\n@notes/a.md\n" };
+        format!("{main}//- {file}\n{line}\n//- docs/b.md\nB\n//- docs/c.png\nC\n")
+    };
+    for (file, line, level) in [
+        ("notes/a.md", "Details: @docs/b.md", "Info"),
+        ("notes/a.md", "- @docs/c.png", "Info"),
+        ("notes/a.md", "@docs/b.md", "Error"),
+        ("notes/a.md", "Read @docs/b.md before every task", "Error"),
+        ("notes/a.md", "Details: @docs/gone.md", "Error"),
+        ("web/CLAUDE.md", "Ports: @docs/b.md", "Error"),
+        ("CLAUDE.md", "ポートは固定（@docs/b.md）", "Info"),
+        ("CLAUDE.md", "端口固定（见@docs/b.md）", "Info"),
+        ("CLAUDE.md", "- Guides: @docs/", "Info"),
+        ("CLAUDE.md", "- Guides: @docs/gone/", "Info"),
+        ("CLAUDE.md", "@docs/", "Error"),
+    ] {
+        let fixture =
+            with(file, line) + if file == "notes/a.md" || file == "CLAUDE.md" { "" } else { "//- notes/a.md\nA\n" };
+        check("broken-import", &fixture, &[&format!("{file}:1 {level}")]);
+    }
+    for (line, level) in [("@docs/b.md", "Warning"), ("- @docs/b.md", "Info"), ("Ports: @docs/b.md", "Info")] {
+        check(
+            "broken-import",
+            &format!("//- AGENTS.md\n{line}\n//- docs/b.md\nB\n"),
+            &[&format!("AGENTS.md:1 {level}")],
+        );
+    }
+}

@@ -1,11 +1,12 @@
 use crate::stale::{expected, suggestion};
 use crate::{Check, Diagnostic, ENOUGH, Scan, Severity};
-use agents::context::{Context, Entry, Failure, Import, Load, Outcome};
+use agents::context::{Context, Entry, Failure, Import, Load, Outcome, Role};
 use analysis::project::Project;
+use analysis::references::{self, ReferenceKind};
 use base::path;
 use diet::wording;
 use files::Unavailable;
-use markdown::{Document, is_document};
+use markdown::{Document, StatementKind, is_document};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -23,7 +24,9 @@ is outside the starting folder.
 
 An `@word` that is no path, such as `@types/node`, is left alone unless an agent in use replaces it with an error, as \
 Gemini CLI does. So is a missing file that git ignores. An import that works for another agent in use is a warning, \
-and a wrong path to a file that is loaded anyway is a suggestion.
+and a wrong path to a file that is loaded anyway is a suggestion. So is an `@path` that serves as a pointer, since the \
+agent can open it as written: a folder or a picture, a path in parentheses, or one that an imported document \
+mentions in passing.
 
 Fix: *Repair the import* adds the missing spaces or corrects the path. *Put it in a code span* shields a word.",
     run,
@@ -82,9 +85,16 @@ fn judge(
         {
             return None;
         }
+        Failure::Unreadable | Failure::Start | Failure::End | Failure::Extension
+            if serves_as_pointer(project, holder, import, &import.target) =>
+        {
+            Severity::Info
+        }
         Failure::Unsupported if !stands_alone(&holder.document, &import.range) => return None,
         Failure::Start | Failure::End if expected::is_source(&import.target) => Severity::Info,
-        Failure::Unsupported if works_elsewhere => Severity::Info,
+        Failure::Unsupported if works_elsewhere || !expects_expansion(&holder.document, &import.range) => {
+            Severity::Info
+        }
         Failure::Unsupported | Failure::Outside => Severity::Warning,
         Failure::Start | Failure::End | Failure::Extension | Failure::TooDeep | Failure::Unreadable => Severity::Error,
     };
@@ -116,16 +126,43 @@ fn missing(
     let is_resident = |entry: usize| context.entries[entry].load == Load::Always;
     let loads_anyway =
         meant.as_ref().is_some_and(|meant| context.entries_for(&project.files.real(meant)).any(is_resident));
+    let as_written = |base: &str| path::join(base, &path::relative(path::folder(&holder.real), &import.target));
+    let is_pointer = meant.as_ref().is_some_and(|meant| {
+        [&project.root, &project.folder].iter().any(|base| as_written(base) == *meant)
+            && serves_as_pointer(project, holder, import, meant)
+    });
     let advice = meant.map_or_else(String::new, |meant| {
         format!(" Did you mean @{}?", wording::import_path(project, &holder.real, &meant))
     });
     // A shared file may import one that only some people have.
     let is_personal = !path::is_within(&import.target, &project.root) && path::is_within(&holder.real, &project.root);
-    let severity =
-        if loads_anyway || is_personal && written.starts_with("@~") { Severity::Info } else { Severity::Error };
+    let is_harmless = loads_anyway
+        || is_pointer
+        || is_personal && written.starts_with("@~")
+        || written.ends_with('/')
+        || holder.role == Role::Import && expected::describes_another_state(project, holder);
+    let severity = if is_harmless { Severity::Info } else { Severity::Error };
     let target = base::text::excerpt(&project.display(&import.target), 200);
     let whose = if works_elsewhere { format!(" in {}", agents::name(context.agent)) } else { String::new() };
     Some((severity, format!("{written} loads nothing{whose}: {target} does not exist.{advice}")))
+}
+
+/// Whether the author more likely says where `target` is than wants it pasted in.
+fn serves_as_pointer(project: &Project, holder: &Entry, import: &Import, target: &str) -> bool {
+    let (document, range) = (&holder.document, &import.range);
+    let before = document.ending(document.whole_lines(range.clone()).start..range.start, 200);
+    let is_aside = before.rfind(['(', '（']) > before.rfind([')', '）']);
+    let is_picture = path::extension(target).is_some_and(|it| ["png", "jpg", "jpeg", "gif", "svg"].contains(&it));
+    let is_in_passing = is_aside || holder.role == Role::Import || project.files.is_folder(target);
+    let is_ordered = || references::pointer_kind(document, range) == ReferenceKind::MandatoryPointer;
+    is_picture || is_in_passing && !references::is_bare(document, range) && !is_ordered()
+}
+
+/// A label, a list or words that say to read it lead an agent to the file, whether or not it is pasted in.
+pub(super) fn expects_expansion(document: &Document, import: &Range<usize>) -> bool {
+    document.statement_at(import.start).is_some_and(|at| document.statements()[at].kind == StatementKind::Paragraph)
+        && references::is_bare(document, import)
+        && references::pointer_kind(document, import) == ReferenceKind::Pointer
 }
 
 /// The whole of `@docs/team notes.md` and its file, when only `@docs/team` was read.
@@ -154,6 +191,7 @@ pub fn is_meant(project: &Project, holder: &Entry, import: &Import) -> bool {
     is_document(written)
         || ["./", "../", "~/"].iter().any(|start| written.starts_with(start))
         || project.files.is_file(&format!("{}.md", import.target))
+        || written.ends_with('/') && is_in_known_folder() && stands_alone(&holder.document, &import.range)
         || expected::has_file_extension(written)
             && !written.starts_with('/')
             && (is_in_known_folder()

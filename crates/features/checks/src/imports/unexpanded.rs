@@ -1,6 +1,6 @@
 //! `@docs/rules.md` on a line of its own, in a file whose readers all take it for plain text.
 
-use super::broken::{CHECK, stands_alone};
+use super::broken::{CHECK, expects_expansion, stands_alone};
 use crate::{Diagnostic, Scan, Severity};
 use agents::context::Role;
 use analysis::references;
@@ -32,7 +32,9 @@ pub(super) fn find(scan: &Scan, found: &mut Vec<Diagnostic>) {
         let (written, agent) = (excerpt(&entry.document[first.range.clone()], 120), agents::name(context.agent));
         let message =
             format!("{written} loads nothing: {agent} doesn't expand imports. Drop the @ and say when to read it.");
-        let diagnostic = CHECK.diagnostic(&entry.real, first.range.clone(), message).at_level(Severity::Warning);
+        let severity =
+            if expects_expansion(&entry.document, &first.range) { Severity::Warning } else { Severity::Info };
+        let diagnostic = CHECK.diagnostic(&entry.real, first.range.clone(), message).at_level(severity);
         found.push(
             imports.fold(diagnostic, |it, other| it.related_to(&entry.real, other.range.clone(), "Nor does this.")),
         );
