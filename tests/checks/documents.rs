@@ -56,3 +56,23 @@ fn a_single_source_is_not_restated() {
         check("restated-source", &with(opening), &[]);
     }
 }
+
+#[test]
+fn a_little_of_a_long_source_is_one_suggestion() {
+    let with = |lines| {
+        let source = format!("This file is the single source of truth for ports.\n\n{}", crate::filler(80));
+        format!(
+            "//- CLAUDE.md\nRead docs/ports.md before opening a port.\n\n{}//- docs/ports.md\n{source}",
+            crate::filler(lines)
+        )
+    };
+    check("restated-source", &with(2), &["CLAUDE.md:3 Info"]);
+    check("restated-source", &with(12), &["CLAUDE.md:3 Warning"]);
+}
+
+#[test]
+fn notes_that_name_an_entry_twice_are_no_table_of_contents() {
+    let with = |second: &str| format!("//- CLAUDE.md\n- DB01 a\n- {second} b\n- DB09 c\n\n## DB01 One\n## DB02 Two\n");
+    check("missing-entry", &with("DB02"), &["…DB09"]);
+    check("missing-entry", &with("DB01"), &[]);
+}

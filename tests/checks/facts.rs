@@ -377,3 +377,36 @@ fn a_makefile_beside_a_generator_still_names_its_targets() {
     let project = Fixture::new("//- Makefile\nlint:\n//- CMakeLists.txt\n").project();
     assert_eq!(facts::script_names(&project), ["lint"]);
 }
+
+#[test]
+fn what_is_not_built_here_is_no_warning() {
+    for status in ["### Status: not yet implemented", "状态：规划中", "ステータス：未実装"] {
+        check("stale-fact", &with_source(&format!("## Hub\n\n{status}\n\n### Parts\n\nReact 17"), ""), &[]);
+    }
+    check("stale-fact", &with_source("## Hub\n\nStatus: live\n\n### Parts\n\nReact 17", ""), &["…Warning"]);
+    for line in ["在 Node.js 18 崩溃", "Node.js 18 でクラッシュ"] {
+        check("stale-fact", &with_source(line, ""), &[]);
+    }
+    let story = format!(
+        "{}The kit (`@acme/ledger@2.1`) pins `@testing-library/jest-dom` 5.1.0.",
+        "The link is slow. ".repeat(20)
+    );
+    check("stale-fact", &with_source(&story, ""), &["…Info: @acme/ledger", "…Info: @testing-library"]);
+    let client: String = (0..10).map(|n| format!("//- m{n}.ts\n")).collect();
+    check(
+        "stale-fact",
+        &format!("//- CLAUDE.md\nThe server is FastAPI.\n//- package.json\n{{}}\n{client}"),
+        &["…Info"],
+    );
+}
+
+#[test]
+fn a_tree_may_skip_the_source_folder_or_show_a_submodule() {
+    let files: String = ["a", "b", "c", "d"].map(|it| format!("//- core/src/{it}.rs\n")).concat();
+    let tree =
+        "```\n├── api/\n├── cli/\n├── src/\n└── core/\n    ├── a.rs\n    ├── b.rs\n    ├── c.rs\n    └── d.rs\n```";
+    check("stale-fact", &with_source(tree, &files), &["…Info: core/a.rs"]);
+    let tree = "```\nkit/\n├── api/\n├── cli/\n├── src/\n└── plugs/\n```";
+    check("stale-fact", &with_source(tree, ""), &["…Warning: plugs"]);
+    check("stale-fact", &with_source(tree, "//- kit/"), &[]);
+}

@@ -185,3 +185,37 @@ fn a_short_line_said_twice_is_a_suggestion() {
     check("duplicate", &fixture(0), &["…Warning", "…Warning"]);
     check("duplicate", &fixture(10), &["…Info", "…Info"]);
 }
+
+#[test]
+fn blanks_and_example_projects_repeat_on_purpose() {
+    let form = "### [Date] [Title]\n- **Problem**: [what happened to the people who use it]\n- **Cause**: [why it happened in the first place]\n- **Lesson**: [what to do better the next time]\n\n";
+    check("duplicate", &format!("//- CLAUDE.md\n## Log\n\n{form}{form}"), &[]);
+    check("contradiction", "//- CLAUDE.md\n## 教訓\n\n- <教訓 1>\n- <教訓 2>\n", &[]);
+    let nested = |folder: &str| format!("//- CLAUDE.md\n{0}//- {folder}/CLAUDE.md\n{0}", filler(20));
+    check("duplicate", &nested("web"), &["…Warning", "…Warning"]);
+    check("duplicate", &nested("starter-app"), &["…Info", "…Info"]);
+}
+
+#[test]
+fn a_pointer_may_lead_to_a_nested_rule_through_the_file_beside_it() {
+    let with = |guide: &str| {
+        format!(
+            "//- AGENTS.md\nRead `web/GUIDE.md` there.\n//- web/GUIDE.md\n{guide}\n//- web/AGENTS.md\nNever issue a refund without approval.\n"
+        )
+    };
+    check("protected-rule-never-loaded", &with("Pages."), &["…Warning"]);
+    check("protected-rule-never-loaded", &with("See `AGENTS.md`."), &[]);
+}
+
+#[test]
+fn a_shared_label_makes_no_copy_of_a_rule() {
+    let fixture = "//- CLAUDE.md\nSee docs/git.md.\n\n- **FORBIDDEN**: Direct commits/pushes to main\n//- docs/git.md\n- **FORBIDDEN**: Any direct commits to main\n";
+    check("protected-rule-drift", fixture, &["…Info"]);
+}
+
+#[test]
+fn an_example_project_that_is_cut_off_is_a_suggestion() {
+    let nested = |folder: &str| format!("//- AGENTS.md\n{0}//- {folder}/AGENTS.md\n{0}", filler(400));
+    check("truncated", &nested("web"), &["…Warning"]);
+    check("truncated", &nested("examples/web"), &["…Info"]);
+}

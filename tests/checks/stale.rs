@@ -192,3 +192,22 @@ fn an_absence_that_may_have_a_reason_is_a_suggestion() {
 fn a_missing_folder_is_one_finding() {
     in_shop("- `app/pay/card.py`: cards\n- `app/pay/bank.py`: banks", &["CLAUDE.md:1 Warning: app/pay/card.py"]);
 }
+
+#[test]
+fn a_path_of_another_project_or_of_a_recipe_is_a_suggestion() {
+    for text in [
+        "See `billing-api/docs/rates.md`.",
+        "See `workspace/CLAUDE.md`.",
+        "## Adding a job\n\n1. The logic is in `app/jobs/rocket.py`.",
+        "## ジョブの追加\n\n1. `app/jobs/rocket.py` に処理を実装",
+        "- `app/.data/users.json`: accounts",
+        "[Rates](app/rates.md) is not implemented.",
+    ] {
+        in_shop(text, &["…Info"]);
+    }
+    in_shop("## Adding a job\n\n1. Edit `app/jobs/all.py`.", &["…Warning"]);
+    for label in ["Delete:", "删除：", "削除："] {
+        in_shop(&format!("- {label}\n  - `app/jobs/all.py`"), &[]);
+    }
+    in_shop("- Users can delete:\n  - `app/jobs/all.py`", &["…Warning"]);
+}

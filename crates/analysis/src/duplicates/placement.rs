@@ -28,7 +28,8 @@ impl Placement {
         let describes_its_place =
             opens_with_itself(&ours) && opens_with_itself(&theirs) && a.section() > Some(0) && !ours.own.is_directive();
         let describes_its_place = describes_its_place || is_file_field(a) && is_file_field(b);
-        let fill_template = a.path == b.path && are_parallel(a, b, have_subjects == [true; 2]);
+        let fill_template =
+            a.path == b.path && (are_parallel(a, b, have_subjects == [true; 2]) || is_blank(a) && is_blank(b));
         let is_restated = a.path != b.path && have_subjects != [true; 2] && a.is_step() == b.is_step();
         if ours.frame() != theirs.frame() || describes_its_place || fill_template {
             Self::Apart
@@ -50,6 +51,13 @@ fn is_file_field(spot: &Spot) -> bool {
     let is_labelled =
         spot.text().starts_with("**") && ["**:", ":**", "**：", "：**"].iter().any(|end| spot.text().contains(end));
     spot.statement.is_some_and(opens_file) && is_labelled && !spot.surroundings().own.is_directive()
+}
+
+/// "Cause: [what went wrong]" and "<lesson 1>" are for someone to fill in.
+fn is_blank(spot: &Spot) -> bool {
+    let text = spot.text();
+    let value = text.split_once([':', '：']).map_or(text, |(_, value)| value).trim_start_matches(['*', ' ']);
+    [('[', ']'), ('<', '>'), ('{', '}')].iter().any(|(open, close)| value.starts_with(*open) && value.ends_with(*close))
 }
 
 /// Whether a statement means something by itself, unlike a label, a step or a cell.

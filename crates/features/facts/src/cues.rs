@@ -15,10 +15,14 @@ pub struct Wording {
     /// It sends the reader there: "see", 详见, を参照.
     pub points: bool,
     pub is_example: bool,
+    /// Its own sentence says that it may be absent.
+    pub is_doubted: bool,
     /// It is an example, may be absent, is gone, or is named only to be rejected.
     pub is_hedged: bool,
     /// Someone is to write it.
     pub is_to_be_made: bool,
+    /// It stands among the steps for adding something, which may show them on a made-up name.
+    pub is_in_recipe: bool,
 }
 
 impl Wording {
@@ -51,7 +55,8 @@ impl Wording {
         });
         let heading = above.iter().find(|above| above.kind == AboveKind::Heading);
         let heading = heading.map_or("", |heading| document.ending(heading.range.clone(), REACH));
-        Self::of(before, after, last_sentences.fold(0, |lists, sentence| lists | cues(sentence)), cues(heading))
+        let introduction = last_sentences.fold(0, |lists, it| lists | cues(it) & !REMOVAL | LEXICON.exactly(it));
+        Self::of(before, after, introduction, cues(heading))
     }
 
     fn of(before: &str, after: &str, introduction: Lists, heading: Lists) -> Self {
@@ -78,7 +83,7 @@ impl Wording {
         // 原 is "the former" before a name, and part of many other words.
         let is_not_now = says(NOT_NOW)
             || before.trim_end().ends_with('原')
-            || introduction & (DOUBT | NOT_NOW) != 0
+            || introduction & (DOUBT | NOT_NOW | REMOVAL) != 0
             || becomes_another_file(after);
         // "x generates the client" takes it for granted that x is there.
         let is_added_to = found_before.has(ADDING) && before.ends_with(" to ");
@@ -87,8 +92,10 @@ impl Wording {
         Self {
             points,
             is_example,
+            is_doubted: says(DOUBT),
             is_hedged: is_example || says(DOUBT) || !points && (is_not_now || is_rejected(before, after)),
             is_to_be_made: !points && (is_made || introduction & CREATION != 0),
+            is_in_recipe: heading & RECIPE_HEADINGS != 0 && !points && !is_added_to && !says(EDITING),
         }
     }
 }

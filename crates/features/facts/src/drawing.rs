@@ -152,7 +152,10 @@ impl Drawing {
         let label = &document[first.name.clone()];
         // `plugins/my-plugin/` heads a pattern to follow, and `<project-root>/` this project.
         let is_pattern = expected::is_placeholder(label) && !label.contains("root");
-        if is_pattern || label.starts_with('~') {
+        // A submodule that isn't checked out shows nothing.
+        let own = path::join(page.base, &name(first));
+        let is_unseen = is_labelled && project.files.is_folder(&own) && project.files.list(&own).is_empty();
+        if is_pattern || is_unseen || label.starts_with('~') {
             return readings;
         }
         let named_root = self.named_root(page);

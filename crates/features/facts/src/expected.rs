@@ -18,6 +18,7 @@ const FILLED_AT_RUN_TIME: &str = "data output outputs uploads downloads cache ba
     media static public assets images bin archive sessions state memory checkpoints artifacts exports screenshots secrets \
     worktrees debug";
 const TEMPLATES: &str = "template templates assets fixtures __fixtures__ testdata";
+const SAMPLES: &str = "template example sample fixture testdata starter scaffold archive";
 const PLANS: &str = "plan roadmap proposal todo backlog";
 const UNKEPT: &str = "taskmaster .taskmaster openspec .specify .bmad-core _bmad bmad vendor third_party archive";
 
@@ -58,7 +59,7 @@ pub fn names_a_kind_of_folder(name: &str) -> bool {
 
 /// Git keeps no empty folder, and these fill up while the program runs.
 pub fn is_filled_at_run_time(folder: &str) -> bool {
-    is_among(FILLED_AT_RUN_TIME, path::name(folder))
+    is_among(FILLED_AT_RUN_TIME, path::name(folder).trim_start_matches('.'))
 }
 
 pub fn has_file_extension(path: &str) -> bool {
@@ -108,6 +109,12 @@ pub fn describes_another_state(project: &Project, entry: &Entry) -> bool {
     folders.split('/').any(|name| is_among(TEMPLATES, name) || is_among(UNKEPT, name))
         || entry.role == Role::Import && is_among(PLANS, last_word(path::stem(&entry.real)))
         || ships_with_skill(project, &entry.real)
+}
+
+/// Whether it lies in a folder that is for other projects, or for tests.
+pub fn is_sample(project: &Project, file: &str) -> bool {
+    let folders = path::below(path::folder(file), &project.folder).unwrap_or("").to_lowercase();
+    SAMPLES.split(' ').any(|word| folders.contains(word))
 }
 
 /// Skills come with an `AGENTS.md` for people to copy. Nobody starts an agent beside it.

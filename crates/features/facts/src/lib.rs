@@ -16,7 +16,7 @@ pub use claims::{Contradiction, Evidence, Subject, contradictions, read_ahead};
 pub use repeats::{Repeat, repeats};
 pub use repository::manifests::is_dependency;
 pub use repository::scripts::{Defined, script_names};
-pub use stance::{LONG_STATEMENT, is_set_aside};
+pub use stance::{is_in_long_statement, is_set_aside};
 
 use agents::context::{Entry, Role};
 use analysis::project::Project;

@@ -10,8 +10,8 @@ use std::ops::Range;
 const REACH: usize = 240;
 /// In English, what takes a statement back comes soon after it: "Webpack 4 (legacy)".
 const TRAILING_REACH: usize = 32;
-/// In bytes. A longer statement names much that it doesn't claim.
-pub const LONG_STATEMENT: usize = 300;
+/// In bytes.
+const LONG_STATEMENT: usize = 300;
 
 pub fn cues(text: &str) -> Lists {
     LEXICON.find_in_prose(text).matches.iter().fold(0, |lists, found| lists | found.entry.lists)
@@ -19,6 +19,11 @@ pub fn cues(text: &str) -> Lists {
 
 pub fn kind_at(document: &Document, offset: usize) -> Option<StatementKind> {
     document.statement_at(offset).map(|statement| document.statements()[statement].kind)
+}
+
+/// A long statement names much that it doesn't claim.
+pub fn is_in_long_statement(document: &Document, offset: usize) -> bool {
+    document.statement_at(offset).is_some_and(|at| document.text_of(at).len() > LONG_STATEMENT)
 }
 
 /// The sentence around `range`, or in a code block its line.
@@ -65,7 +70,15 @@ pub fn is_set_aside(document: &Document, offset: usize) -> bool {
         let is_lead = above.kind != AboveKind::LeadIn
             || markdown::Opening::of(&document[above.range.clone()]) != markdown::Opening::Plain;
         !is_title && is_lead && cues(document.ending(above.range, REACH)) & lists != 0
+            || above.kind == AboveKind::Heading && !is_title && is_unbuilt_status(document, above.statement + 1)
     })
+}
+
+/// "Status: planned", which speaks for the section that it opens.
+fn is_unbuilt_status(document: &Document, statement: usize) -> bool {
+    let text = document.statements().get(statement).map(|it| &document[it.range.clone()]).filter(|it| it.len() < REACH);
+    text.and_then(|it| it.split_once([':', '：']))
+        .is_some_and(|(label, value)| LEXICON.exactly(label) & STATUS != 0 && cues(value) & UNBUILT != 0)
 }
 
 /// The lists that the nearest headings and introductions hold, and the label of the statement: "Tests: …".

@@ -76,7 +76,12 @@ fn ids_without_entry(document: &Document) -> Vec<Range<usize>> {
     let mut missing = Vec::new();
     for list in listed.chunk_by(|a, b| (a.0.section, a.0.kind) == (b.0.section, b.0.kind)) {
         let present = list.iter().filter(|(_, id)| has_entry(id)).count();
-        let is_index = present > 1 && present * 3 >= list.len() * 2 && list[0].0.range.start < first_entry;
+        // Notes about the entries name some of them twice.
+        let distinct: FxHashSet<&str> = list.iter().map(|(_, id)| &document[id.clone()]).collect();
+        let is_index = distinct.len() == list.len()
+            && present > 1
+            && present * 3 >= list.len() * 2
+            && list[0].0.range.start < first_entry;
         if present > 0 && is_contents(list[0].0.section) || is_index {
             // A link says where the entry is, and is checked as a link.
             let unlinked = list

@@ -1,5 +1,5 @@
 use super::File;
-use crate::{Check, Diagnostic, Scan, Severity};
+use crate::{Check, Diagnostic, Related, Scan, Severity};
 use agents::context::Load;
 use analysis::{duplicates, protection};
 use base::path;
@@ -19,12 +19,15 @@ pub static CHECK: Check = Check {
 section instead.
 
 The source is a resident file, or one that resident text points to. A copy of a protected rule is passed: it must stay \
-resident.",
+resident. What one file restates of one source is one finding, and a suggestion while it is under 400 bytes and a sixth of \
+the source.",
     run,
 };
 
 /// A declaration stands at the top.
 const OPENING_BYTES: usize = 1_500;
+/// A pointer in place of less saves the reader nothing, unless that is a sixth of the source.
+const LEAST_BYTES: usize = 400;
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let near = super::near(scan);
@@ -53,17 +56,30 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
         if is_single_source(&document) || !path::is_within(&real, &scan.project.root) {
             continue;
         }
+        let mut by_source = FxHashMap::<&str, (usize, usize)>::default();
         for (range, fingerprint) in duplicates::fingerprints(&document) {
             let Some(((source, text), original)) = originals.get(&fingerprint) else { continue };
             if !(is_loaded && resident.contains(source)
                 || overlaps(&protected, &range)
                 || overlaps(document.generated(), &range))
             {
-                let (file, line) = (scan.project.display(source), text.line(original.start));
-                let message = format!(
-                    "This restates {file}:{line}, which is the single source, and can drift from it. Point there instead."
-                );
-                found.push(CHECK.diagnostic(&real, range, message).related_to(source, original.clone(), "The source."));
+                let (first, bytes) = by_source.entry(source).or_insert((found.len(), 0));
+                *bytes += range.len();
+                if let Some(first) = found.get_mut(*first) {
+                    first.related.push(Related { path: real.clone(), range, message: "Here too.".to_owned() });
+                } else {
+                    let (file, line) = (scan.project.display(source), text.line(original.start));
+                    let message = format!(
+                        "This restates {file}:{line}, which is the single source, and can drift from it. Point there instead."
+                    );
+                    found.push(CHECK.diagnostic(&real, range, message).related_to(
+                        source,
+                        original.clone(),
+                        "The source.",
+                    ));
+                }
+                let is_much = *bytes >= LEAST_BYTES.min(text.text().len() / 6);
+                found[*first].severity = if is_much { Severity::Warning } else { Severity::Info };
             }
         }
     }

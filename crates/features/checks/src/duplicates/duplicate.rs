@@ -1,4 +1,5 @@
 use super::{findings, place, related};
+use crate::stale::expected;
 use crate::{Check, Diagnostic, Scan, Severity};
 use agents::context::{Context, Load, Role};
 use analysis::compare::Verdict;
@@ -23,7 +24,8 @@ The second copy costs tokens and teaches nothing, and sooner or later only one o
 Remove one copy. The quick fix says which one is safe to remove. A copy kept for another agent, in a sibling \
 package or behind a pointer is not reported. A likeness that may be there on purpose, such as a recap in other \
 words or a step of a procedure, is only an info. So is a copy that wastes under 100 tokens and \
-under a sixth of either resident file, a rewording that wastes under 50, and what two scoped rules share.",
+under a sixth of either resident file, a rewording that wastes under 80, what two scoped rules share, and what an example \
+project repeats.",
     run,
 };
 
@@ -32,7 +34,7 @@ const LEAST_TOKENS: usize = 100;
 /// One part in this many is noticeable.
 const NOTICEABLE_SHARE: usize = 6;
 /// Choosing between two wordings takes thought, which a smaller saving doesn't repay.
-const LEAST_REWORDED_TOKENS: usize = 50;
+const LEAST_REWORDED_TOKENS: usize = 80;
 
 fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
     for finding in findings(scan).iter().filter(|finding| finding.verdict.is_duplicate()) {
@@ -46,7 +48,9 @@ fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
         };
         let are_scoped =
             finding.path() != &finding.twin().path && is_scoped(finding.path()) && is_scoped(&finding.twin().path);
-        let is_worth_fixing = is_worth_fixing(finding, tokens) && !are_scoped;
+        let is_sample = |real: &str| expected::is_sample(scan.project, real);
+        let is_kit = is_sample(finding.path()) != is_sample(&finding.twin().path);
+        let is_worth_fixing = is_worth_fixing(finding, tokens) && !are_scoped && !is_kit;
         let level = if is_worth_fixing && finding.is_clear_waste() { Severity::Warning } else { Severity::Info };
         let message = message(scan, finding, &cost::figure(scan.project, context, tokens));
         let diagnostic = CHECK.diagnostic(finding.path(), finding.range.clone(), message);

@@ -1,3 +1,4 @@
+use crate::stale::expected::is_sample;
 use crate::{Check, Diagnostic, Scan, Severity, line_of, ships_with_skill};
 use agents::context::{Context, Entry, Loss, LossCause, SkipCause};
 use analysis::project::Project;
@@ -31,7 +32,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     if own.iter().any(is_nested) {
         let all =
             if scan.focus.is_some() { losses(scan, |real| path::is_within(real, &project.root)) } else { own.clone() };
-        let nested = || all.iter().filter(|it| is_nested(it));
+        let nested = || all.iter().filter(|it| is_nested(it) && !is_sample(project, &it.path));
         let first = nested().min_by_key(|it| (it.severity, it.path.matches('/').count(), &it.path)).map(|it| &it.path);
         let others = nested().filter(|it| Some(&it.path) != first).count();
         for loss in own.iter_mut().filter(|it| is_nested(it)) {

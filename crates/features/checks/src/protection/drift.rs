@@ -74,6 +74,10 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
 
 /// An edit leaves the start and the end of a copy as they were. Two authors' own words for one rule share less.
 fn is_copied(own: &str, other: &str) -> bool {
+    // Authors label their rules alike.
+    let [own, other] = [own, other].map(|it| {
+        it.split_once([':', '：']).filter(|(label, rule)| label.len() < rule.len()).map_or(it, |(_, rule)| rule)
+    });
     let start = own.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
     let end = own.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
     (start + end) * 2 > own.len().min(other.len())

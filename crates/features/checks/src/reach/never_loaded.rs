@@ -2,17 +2,18 @@
 
 use super::{add_to_opening, main_file};
 use crate::protection::hard_rules;
+use crate::stale::expected;
 use crate::{Check, Diagnostic, Scan, Severity, fixes};
 use agents::context::{Context, Entry, Load, Role};
 use analysis::project::Project;
 use analysis::protection::Rule;
-use analysis::references::ImportGraph;
+use analysis::references::{self, ImportGraph};
 use base::path;
 use diet::wording::{self, Phrases};
 use edit::action::{Action, Arguments, Offer, Place};
 use edit::survival::statement_range;
 use edit::{Change, Refusal};
-use markdown::StatementKind;
+use markdown::{Document, StatementKind};
 use std::rc::Rc;
 
 pub static CHECK: Check = Check {
@@ -21,7 +22,8 @@ pub static CHECK: Check = Check {
     summary: "A sub-folder's file has a protected rule, and no agent in use loads it.",
     explanation:
         "Started at the root, Codex loads no `AGENTS.md` below it. The file is not reported when another agent \
-in use loads it, when the instructions above it mention it or such files in general, or when it is a template or a \
+in use loads it, when the instructions above it mention it or such files in general, directly or through a file \
+beside it, or when it is a template or a \
 fixture.
 
 Fix: *Point to this file* adds a conditional pointer to the main file.",
@@ -29,9 +31,6 @@ Fix: *Point to this file* adds a conditional pointer to the main file.",
 };
 
 pub static ACTION: Action = Action { id: "point-to-file", fixes: Some(CHECK.code), saves: false, offers, build };
-
-/// What lies in these is for other projects, or for tests.
-const NOT_OURS: [&str; 8] = ["template", "example", "sample", "fixture", "testdata", "starter", "scaffold", "archive"];
 
 /// The indexes of those entries.
 struct AlwaysLoaded(Vec<usize>);
@@ -62,7 +61,7 @@ fn stranded_rule(project: &Project, contexts: &[Rc<Context>], context: &Context,
             .any(|at| other.entries[*at].load < Load::OnDemand)
     };
     // Deep in the documentation, it is a page about agents.
-    let is_for_others = folder.starts_with("docs/") || NOT_OURS.iter().any(|word| folder.to_lowercase().contains(word));
+    let is_for_others = folder.starts_with("docs/") || expected::is_sample(project, &entry.path);
     let mut holders = path::ancestors(folder).filter(|holder| !holder.is_empty());
     let is_in_skill =
         holders.any(|holder| project.files.exists(&path::join(&project.folder, &format!("{holder}/SKILL.md"))));
@@ -77,16 +76,24 @@ fn stranded_rule(project: &Project, contexts: &[Rc<Context>], context: &Context,
         AlwaysLoaded((0..context.entries.len()).filter(|at| context.entries[*at].load == Load::Always).collect())
     });
     let mut above = always.0.iter().copied().chain(namesakes).map(|at| &context.entries[at]);
-    if above.any(|other| leads_to(other, entry)) {
+    if above.any(|other| leads_to(&other.document, entry)) {
         return None;
     }
     let rule = hard_rules(project, &entry.document).into_iter().next()?;
-    edit::check_editable(project, &entry.real, &entry.document, &rule.lines).is_ok().then_some(rule)
+    // The file beside it may hand over to it.
+    let is_relayed = |at: &usize| {
+        references::in_entry(project, context, *at).iter().any(|it| {
+            path::folder(&it.target) == path::folder(&entry.path)
+                && project.files.read(&it.target).is_ok_and(|relay| leads_to(&relay, entry))
+        })
+    };
+    let is_editable = edit::check_editable(project, &entry.real, &entry.document, &rule.lines).is_ok();
+    (is_editable && !always.0.iter().any(is_relayed)).then_some(rule)
 }
 
 /// By its path, or by its bare name: "Each package has its own AGENTS.md."
-fn leads_to(holder: &Entry, nested: &Entry) -> bool {
-    let (document, name) = (&holder.document, path::name(&nested.path));
+fn leads_to(document: &Document, nested: &Entry) -> bool {
+    let name = path::name(&nested.path);
     document.text().match_indices(name).any(|(at, _)| {
         let is_title = |index: usize| matches!(document.statements()[index].kind, StatementKind::Heading(_));
         let is_in_path = |c: char| c.is_ascii_alphanumeric() || "-_./@".contains(c);

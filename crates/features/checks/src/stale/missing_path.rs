@@ -204,8 +204,7 @@ fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absenc
             && document.mentions().iter().take(SAMPLE).any(|it| it.path.ends_with(&format!("/{written}")))
     };
     let is_in_a_story = || {
-        document.statement_at(mention.range.start).is_some_and(|at| document.text_of(at).len() > facts::LONG_STATEMENT)
-            && facts::is_set_aside(document, mention.range.start)
+        facts::is_in_long_statement(document, mention.range.start) && facts::is_set_aside(document, mention.range.start)
     };
     // "Keep a test beside its file: `ui/Card.vue`, `ui/Card.spec.ts`" shows a pattern.
     let shows_where_tests_go = || {
@@ -220,15 +219,34 @@ fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absenc
     };
     let is_data = || path::extension(written).is_some_and(|it| ["json", "jsonl", "csv", "lock"].contains(&it));
     expected::is_published_skill(project, &entry.real)
+        || mention.form == MentionForm::Link
+            && absence.moved.is_none()
+            && Wording::around(document, &mention.range).is_doubted
         || mention.form != MentionForm::Link
             && absence.moved.is_none()
             && (is_short_for_another()
                 || is_in_a_story()
+ || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
+ || absence.depth == 0 && is_of_another_project(project, document, mention)
+ || is_data() && expected::is_filled_at_run_time(path::folder(written))
                 || shows_where_tests_go()
                 // A program may write it.
                 || is_data() && !is_listed(document, mention) && !Wording::around(document, &mention.range).points
                 || !absence.is_file && Standing::of_folders(project, document.mentions()).is_pattern()
                 || entry.role == Role::Rule && Standing::of_files(project, document.mentions()).is_pattern())
+}
+
+/// `backend/docs/api.md` and `workspace/CLAUDE.md` start with a project's name, and a link may have named one.
+fn is_of_another_project(project: &Project, document: &Document, mention: &Mention) -> bool {
+    let is_at_a_root = |rest: &str| {
+        rest.starts_with("docs/")
+            || agents::MAIN_FILE_NAMES.contains(&path::name(rest))
+            || path::name(rest) == "README.md"
+            || project.files.exists(&path::join(&project.root, rest.split('/').next().unwrap_or(rest)))
+    };
+    let sentence = language::sentence_around(document, &mention.range);
+    mention.path.split_once('/').is_some_and(|(top, rest)| top != "." && is_at_a_root(rest))
+        || document.ending(sentence.start.min(mention.range.start)..mention.range.start, 200).contains("://")
 }
 
 /// Whether it is the subject of an item or a row: no more than a label, or other paths, come before it.

@@ -84,7 +84,9 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
     is_false.then_some(())?;
     let Some((rival, (manifest, dependency))) = rival else {
         let found = missing(page, name.range.clone(), product.name(), Evidence::new(&home.path, 0..0));
-        let is_minor = !page.is_main && !is_listed || may_be_elsewhere(page, names, name, &home.path);
+        // A server in another language may have a repository of its own.
+        let is_remote = at_home.is_none() && product.presence != Presence::Optional;
+        let is_minor = !page.is_main && !is_listed || is_remote || may_be_elsewhere(page, names, name, &home.path);
         return Some(Contradiction { is_minor, ..found });
     };
     // "Jest/Vitest" leaves the choice open, and "Ruff (Black style)" explains.
@@ -103,8 +105,7 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
 /// Whether it may belong to another system, or to one that is yet to be built.
 fn may_be_elsewhere(page: &Page, names: &Names, name: &Name, manifest: &str) -> bool {
     let document = page.document;
-    let is_in_passing =
-        document.statement_at(name.range.start).is_some_and(|at| document.text_of(at).len() > stance::LONG_STATEMENT);
+    let is_in_passing = stance::is_in_long_statement(document, name.range.start);
     let beside = names.within(&stance::sentence(document, &name.range));
     let beside = || beside.iter().filter(|it| it.product.is_some_and(|it| it.presence != Presence::Runtime));
     let is_foreign = beside().count() > 1 && !beside().any(|it| is_declared(page, it));
@@ -244,7 +245,7 @@ fn spelled(page: &Page, names: &Names) -> Vec<Contradiction> {
                 && ["pip install", "pipx ", "brew ", "cargo install", " -g "].iter().any(|it| line.contains(it))
         };
         is_false.then(|| Contradiction {
-            is_minor: document.text().lines().any(is_installed),
+            is_minor: stance::is_in_long_statement(document, range.start) || document.text().lines().any(is_installed),
             ..missing(page, range.clone(), name, Evidence::new(&home.path, 0..0))
         })
     };

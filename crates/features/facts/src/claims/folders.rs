@@ -66,6 +66,7 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         // A rule draws a test, or a file and its test, to show where tests go.
         let is_its_test = |other: &str| expected::is_test(other) && path::stem(path::stem(other)) == path::stem(name);
         let is_minor = is_sketch
+            || skips_source_folder(page, place)
             || !page.is_main
                 && (expected::is_test(name) || drawing.nodes.iter().any(|it| is_its_test(&document[it.name.clone()])))
             || project.files.list(path::folder(place)).iter().any(|it| it.name.eq_ignore_ascii_case(path::name(place)));
@@ -121,5 +122,9 @@ fn is_drawn_loosely(page: &Page, place: &str) -> bool {
     let is_beside = *folder != *page.project.root && files.exists(&path::join(path::folder(folder), name));
     let is_common =
         ["index", "mod", "main", "__init__", "README", "types", "utils", "tests"].contains(&path::stem(name));
-    !is_common && (is_beside || files.is_folder(folder) && files.exists(&path::join(folder, &format!("src/{name}"))))
+    !is_common && (is_beside || skips_source_folder(page, place))
+}
+
+fn skips_source_folder(page: &Page, place: &str) -> bool {
+    page.project.files.exists(&path::join(path::folder(place), &format!("src/{}", path::name(place))))
 }

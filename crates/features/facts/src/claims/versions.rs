@@ -41,7 +41,10 @@ pub(super) fn find(page: &Page) -> Vec<Contradiction> {
     let claims = suspects.take(MAX_SUSPECTS).filter(|(name, stated, _)| is_claim(page, &names, name, stated));
     let false_ones = claims.map(|(name, stated, actual)| {
         let subject = name.product.map_or(&page.document[name.range.clone()], |product| product.name());
-        contradiction(page, subject, name.range.start, stated, actual)
+        let found = contradiction(page, subject, name.range.start, stated, actual);
+        // A story about one package tells of several of its versions.
+        let is_told = name.product.is_none() && stance::is_in_long_statement(page.document, name.range.start);
+        Contradiction { is_minor: found.is_minor || is_told && !page.lists_its_stack_at(name.range.start), ..found }
     });
     false_ones.collect()
 }
