@@ -410,3 +410,44 @@ fn a_tree_may_skip_the_source_folder_or_show_a_submodule() {
     check("stale-fact", &with_source(tree, ""), &["…Warning: plugs"]);
     check("stale-fact", &with_source(tree, "//- kit/"), &[]);
 }
+
+#[test]
+fn a_tree_may_have_lost_its_root_or_what_its_notes_list() {
+    let below = |root: &str| with_source(&format!("```\n{root}\n├── cart.ts\n└── pay.ts\n```"), "");
+    check("stale-fact", &below("src/flows/"), &["…Info: src/flows is in this tree"]);
+    for root in ["other/flows/", "src/my-flow/", "src/uploads/"] {
+        check("stale-fact", &below(root), &[]);
+    }
+    let noted = |note: &str| with_source(&format!("```\nsrc/\n├── app/\n├── lib/  # {note}\n└── hooks/\n```"), "");
+    for note in ["db.ts, cache.ts", "db.ts、cache.ts", "缓存（cache.ts）"] {
+        check("stale-fact", &noted(note), &["…Info: cache.ts is in this tree"]);
+    }
+    for note in ["db.ts", "e.g. cache.ts", "Next.js helpers", "*.test.ts"] {
+        check("stale-fact", &noted(note), &[]);
+    }
+}
+
+#[test]
+fn a_call_graph_and_a_folder_with_an_alias_are_no_stale_tree() {
+    let graph = "```\nmain.ts\n├── api/\n├── cli/\n├── src/\n└── queue.ts\n```";
+    check("stale-fact", &with_source(graph, ""), &[]);
+    check("stale-fact", &with_source(&graph.replace("main.ts", "shop/"), ""), &["…Warning: queue.ts"]);
+    let tree = "```\nsrc/\n├── app/\n├── lib/\n├── hooks/\n└── ports/\n```";
+    check("stale-fact", &with_source(tree, "//- tsconfig.json\n{ \"@ports/*\": [\"./src/ports/*\"] }"), &["…Info"]);
+}
+
+#[test]
+fn a_package_may_lack_a_script_that_another_has() {
+    let with = |lead: &str| {
+        let package = "//- web/package.json\n{ \"scripts\": { \"dev\": \"x\", \"lint\": \"x\" } }";
+        with_source(
+            "",
+            &format!("{package}\n//- web/CLAUDE.md\n{lead}`pnpm run dev`, `pnpm run lint`, `pnpm run seed`"),
+        )
+    };
+    check("missing-script", &with(""), &["web/CLAUDE.md:1 Info: pnpm run seed fails here: web/package.json"]);
+    for lead in ["From the root: ", "在根目录：", "ルートで "] {
+        check("missing-script", &with(lead), &[]);
+    }
+    check("missing-script", &with_source("`pnpm build:win/mac`", ""), &["…Warning: pnpm build:win fails"]);
+}

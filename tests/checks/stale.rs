@@ -211,3 +211,60 @@ fn a_path_of_another_project_or_of_a_recipe_is_a_suggestion() {
     }
     in_shop("- Users can delete:\n  - `app/jobs/all.py`", &["…Warning"]);
 }
+
+#[test]
+fn an_entry_is_not_excused_by_words_about_what_the_code_does() {
+    for line in [
+        "- `app/jobs/forms/` - Inputs (text, date, etc.)",
+        "| Event store | `app/jobs/events.py` | Replays |\n|-|-|-|",
+        "- `app/jobs/wave.py`: 音声の波形を生成するもの",
+        "`app/jobs/env.py` 负责读取配置。",
+        "See `app/web/status-bar.ts`.",
+        "- app/jobs/old/: リトライ",
+    ] {
+        in_shop(line, &["…Warning"]);
+    }
+    for line in ["- `app/jobs/api.py` - generated", "- Output: `app/jobs/api.py`", "`app/jobs/a.py` に配置する。"]
+    {
+        in_shop(line, &[]);
+    }
+}
+
+#[test]
+fn paths_are_found_in_commands_diagrams_aliases_and_routes() {
+    for (text, expected) in [
+        ("`pytest app/jobs/test_bill.py::test_total`", "Info: app/jobs/test_bill.py"),
+        ("```sh\ncd app && python jobs/seed/all.py\n```", "Info: jobs/seed/all.py"),
+        ("```sh\napp/jobs/up.sh\n```", "Warning: app/jobs/up.sh"),
+        ("```sh\ncp .env.example .env\n```", "Info: .env.example"),
+        ("Copy `.env.example` first.", "Info: .env.example"),
+        ("```mermaid\nclick A \"./app/jobs/NOTES.md\"\n```", "Warning: ./app/jobs/NOTES.md"),
+        ("Join classes with `@/lib/classes`.", "Info: lib/classes"),
+        ("The page is `app/web/[id]/page.tsx`.", "Info: app/web/[id]/page.tsx"),
+        ("[Diagrams](/app/diagrams/)", "Info: /app/diagrams/"),
+        ("- `src/app/jobs/`: work", "Warning: src/app/jobs/ does not exist. Did you mean app/jobs?"),
+        ("See `.agent/rules/`.", "Info: .agent/rules/"),
+        ("Retries are in `jobs/retry/`.", "Info: jobs/retry/"),
+        (
+            "Bundling is set in `vite.config.js`.\n//- vite.config.ts",
+            "Info: vite.config.js…Did you mean vite.config.ts?",
+        ),
+    ] {
+        in_shop(text, &[&format!("…{expected}")]);
+    }
+    for text in [
+        "`pytest app/jobs/test_file.py`, `rm -r app/jobs/a.py`",
+        "`@/web/a`, `$lib/` and `app/[feature]/page.tsx`",
+        "Copy `.env.example` first.\n//- .gitignore\n.env*",
+    ] {
+        in_shop(text, &[]);
+    }
+}
+
+#[test]
+fn a_missing_file_is_shown_wherever_it_is_named() {
+    let text = "See `app/jobs/bill.py`.\n\n```py\n# bill.py\n```\n\nNot rebill.py.\n\n## History\n\nbill.py";
+    let project = crate::Fixture::new(&format!("//- CLAUDE.md\n{text}{SHOP}")).project();
+    let found = checks::run(&project, None).into_iter().find(|it| it.code == "missing-path").unwrap();
+    assert_eq!(Vec::from_iter(found.related.iter().map(|it| it.range.start)), [text.find("# bill").unwrap() + 2]);
+}

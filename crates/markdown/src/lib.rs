@@ -19,7 +19,7 @@ pub use above::{Above, AboveKind, Opening};
 pub use elements::{Element, Footnote};
 pub use front_matter::FrontMatter;
 pub use lines::Position;
-pub use mentions::{Mention, MentionForm, is_document};
+pub use mentions::{Mention, MentionForm, is_document, is_spelled_as_path};
 pub use prose::Piece;
 pub use sections::{Anchors, Section, slug};
 pub use statements::{Link, Statement, StatementKind, bold_label};

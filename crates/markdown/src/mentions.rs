@@ -136,6 +136,12 @@ fn has_scheme(destination: &str) -> bool {
             && scheme.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-".contains(&b))
 }
 
+/// Whether it has only the characters of ordinary names. `app/(shop)/cart` has a group of routes.
+pub fn is_spelled_as_path(path: &str) -> bool {
+    let mut names = path.split('/').map(|it| it.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(it));
+    names.all(|name| name.chars().all(|c| c.is_alphanumeric() || "._-~+".contains(c)))
+}
+
 /// Rules out commands, calls, globs, addresses and host names.
 fn looks_like_path(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or_default();
@@ -146,9 +152,7 @@ fn looks_like_path(path: &str) -> bool {
             && extension.starts_with(|c: char| c.is_ascii_alphabetic())
             && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
     });
-    // `app/(shop)/cart` has a group of routes.
-    let mut names = path.split('/').map(|it| it.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(it));
-    names.all(|name| name.chars().all(|c| c.is_alphanumeric() || "._-~+".contains(c)))
+    is_spelled_as_path(path)
         && path.contains(char::is_alphabetic)
         && (has_file_name || path.contains('/'))
         && !is_host

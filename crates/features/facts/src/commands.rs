@@ -88,6 +88,8 @@ fn call_at(document: &Document, start: usize) -> Option<Call> {
     };
     let name =
         if is_code { name } else { name.split(|c: char| !c.is_ascii()).next()?.trim_end_matches(['.', ',', ':']) };
+    // `build:win/mac` is a choice of two.
+    let name = name.split_once('/').filter(|(first, _)| first.contains(':')).map_or(name, |(first, _)| first);
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.ends_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));

@@ -1,6 +1,6 @@
 //! What the words around a name say about whether the thing exists.
 
-use crate::expected::has_file_extension;
+use crate::expected::{has_file_extension, is_filled_at_run_time, is_source};
 use base::memo::{self, Memo};
 use language::lists::stale::*;
 use language::{Lists, negation, sentence_around};
@@ -56,10 +56,13 @@ impl Wording {
         let heading = above.iter().find(|above| above.kind == AboveKind::Heading);
         let heading = heading.map_or("", |heading| document.ending(heading.range.clone(), REACH));
         let introduction = last_sentences.fold(0, |lists, it| lists | cues(it) & !REMOVAL | LEXICON.exactly(it));
-        Self::of(before, after, introduction, cues(heading))
+        let written = text[name.clone()].trim_matches('`');
+        let is_code =
+            is_source(written) || written.ends_with('/') && !is_filled_at_run_time(&written[..written.len() - 1]);
+        Self::of(before, after, introduction, cues(heading), is_code)
     }
 
-    fn of(before: &str, after: &str, introduction: Lists, heading: Lists) -> Self {
+    fn of(before: &str, after: &str, introduction: Lists, heading: Lists, is_code: bool) -> Self {
         let (found_before, found_after) = (LEXICON.find_in_prose(before), LEXICON.find_in_prose(after));
         let says = |lists| found_before.has(lists) || found_after.has(lists);
         // The verb is among the last three words, and in the last clause.
@@ -77,8 +80,11 @@ impl Wording {
             || before.ends_with(" as ")
             || before.trim_start_matches(['*', '_']).starts_with("Example ")
             || ["-style", "-like"].iter().any(|suffix| after.starts_with(suffix));
-        let is_among_examples =
-            found_after.has(EXAMPLE_AFTER) || introduction & EXAMPLE != 0 || heading & EXAMPLE_HEADINGS != 0;
+        // In "Log store: `log.py` - saved runs, etc." the other words tell what the code does.
+        let label = label_of_entry(before, after).filter(|_| is_code);
+        let is_among_examples = found_after.has(EXAMPLE_AFTER) && label.is_none()
+            || introduction & EXAMPLE != 0
+            || heading & EXAMPLE_HEADINGS != 0;
         let is_example = is_shown || !points && is_among_examples;
         // 原 is "the former" before a name, and part of many other words.
         let is_not_now = says(NOT_NOW)
@@ -87,8 +93,20 @@ impl Wording {
             || becomes_another_file(after);
         // "x generates the client" takes it for granted that x is there.
         let is_added_to = found_before.has(ADDING) && before.ends_with(" to ");
-        let is_made =
-            found_before.has(CREATION) && !is_added_to || before.ends_with("→ ") || found_after.has(CREATION_AFTER);
+        let is_made = match label {
+            Some(label) => {
+                let is_at_an_end = |it: &language::Match| {
+                    after[..it.range.start].chars().filter(|c| c.is_alphanumeric()).count() < 5
+                        || after[it.range.end..].starts_with([')', '）', 'さ'])
+                };
+                LEXICON.exactly(label) & CREATION != 0
+                    || found_before.has(CREATION_AFTER)
+                    || found_after.of(CREATION_AFTER).any(is_at_an_end)
+            }
+            None => {
+                found_before.has(CREATION) && !is_added_to || before.ends_with("→ ") || found_after.has(CREATION_AFTER)
+            }
+        };
         Self {
             points,
             is_example,
@@ -98,6 +116,14 @@ impl Wording {
             is_in_recipe: heading & RECIPE_HEADINGS != 0 && !points && !is_added_to && !says(EDITING),
         }
     }
+}
+
+/// The few words, or none, that stand before a name which is followed by its description or by nothing.
+fn label_of_entry<'a>(before: &'a str, after: &str) -> Option<&'a str> {
+    let (label, after) = (before.trim_matches(['*', ' ']), after.trim_start_matches(['*', ' ']));
+    let is_described = after.starts_with(['-', '–', '—', ':', '：', '|', '←']);
+    let is_label = label.ends_with([':', '：', '|']) && label.len() < 40 && label.split(' ').count() < 6;
+    (label.is_empty() && is_described || is_label && (is_described || after.is_empty())).then_some(label)
 }
 
 fn cues(text: &str) -> Lists {

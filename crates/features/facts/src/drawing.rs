@@ -72,7 +72,11 @@ impl Drawing {
             open.push(nodes.len() - 1);
         }
         let count = |fits: fn(&str) -> bool| nodes.iter().filter(|node| fits(&text[node.name.clone()])).count();
+        // What hangs from a file is what that file calls.
+        let is_graph =
+            nodes.get(1).is_some_and(|it| it.parent == Some(0)) && expected::is_source(&text[nodes[0].name.clone()]);
         let is_tree = nodes.len() > 2
+            && !is_graph
             && (is_stroked
                 || count(|name| name.contains(['/', '.'])) * 2 > nodes.len() && count(|name| name.ends_with('/')) > 1);
         is_tree.then_some(Self { statement, nodes, has_other_text: others > 0 })
@@ -151,7 +155,8 @@ impl Drawing {
         let is_labelled = self.nodes[1..].iter().all(|node| node.parent.is_some());
         let label = &document[first.name.clone()];
         // `plugins/my-plugin/` heads a pattern to follow, and `<project-root>/` this project.
-        let is_pattern = expected::is_placeholder(label) && !label.contains("root");
+        let is_pattern =
+            expected::is_placeholder(label) && !label.contains("root") && !page.base.ends_with(label.trim_matches('/'));
         // A submodule that isn't checked out shows nothing.
         let own = path::join(page.base, &name(first));
         let is_unseen = is_labelled && project.files.is_folder(&own) && project.files.list(&own).is_empty();

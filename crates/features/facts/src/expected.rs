@@ -6,7 +6,7 @@ use base::path;
 
 const OUTPUTS: &str = "dist build out target node_modules coverage tmp temp .tmp .cache .next .nuxt .turbo .venv venv \
     __pycache__ .git generated __generated__ gen logs vendor _site _build .output";
-const STAND_INS: &str = "foo bar baz qux xxx xx yyy xyz nnn nnnn yyyy your my some something somefile placeholder \
+const STAND_INS: &str = "foo baz qux xxx xx yyy xyz nnn nnnn yyyy your my some something somefile placeholder \
     filename whatever here mycommand myfile myapp myfeature mymodule myservice";
 const KINDS_OF_FOLDER: &str =
     "feature module component entity category topic folder dir directory sub subdir subfolder";
@@ -32,6 +32,7 @@ fn last_word(name: &str) -> &str {
 
 /// `path/to/file.md`, `src/YourComponent.tsx`, `notes/YYYY-MM-DD.md`, `docs/{topic}.md`.
 pub fn is_placeholder(written: &str) -> bool {
+    let written = &without_route_parameters(written);
     let spaced: String = written.chars().flat_map(|c| [if c.is_uppercase() { ' ' } else { '\0' }, c]).collect();
     let spaced = spaced.replace('\0', "");
     let (is_gap, lowered) = (|c: char| !c.is_alphanumeric(), spaced.to_lowercase());
@@ -47,9 +48,23 @@ pub fn is_placeholder(written: &str) -> bool {
             .map(path::stem)
             .any(|part| ["-name", "_name", "Name", "名", "名称", "名稱", "名前"].iter().any(|end| part.ends_with(end)))
         || lowered.match_indices(" name").any(|(at, _)| KINDS_OF_FOLDER.split(' ').any(|kind| lowered[..at].ends_with(kind)))
-        || is_among("file name example topic feature", stem.split('.').next().unwrap_or(stem))
+        || is_among("file name example topic feature bar", stem.split('.').next().unwrap_or(stem))
         // `AGENTS.md/CLAUDE.md` is a choice of two.
         || written.contains(".md/")
+}
+
+/// `app/posts/[id]/` is the very name of a folder, unlike `app/[feature]/`.
+pub fn without_route_parameters(written: &str) -> String {
+    let is_parameter = |name: &str| {
+        let inner = name.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+        inner.is_some_and(|it| it.starts_with("...") || it.ends_with("Id") || is_among("id slug locale lang token", it))
+    };
+    let is_route = written.split('/').any(|name| is_among("app pages routes", name));
+    written
+        .split('/')
+        .map(|name| if is_route && is_parameter(name) { "id" } else { name })
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// `feature` in `tests/feature/a.ts` stands for any feature, unless the project has a folder of that name.
@@ -75,6 +90,24 @@ pub fn is_test(path: &str) -> bool {
     path::extension(path::stem(path)).is_some_and(|kind| is_among("test spec", kind))
 }
 
+/// `service.ts` may stand for `user.service.ts`.
+pub fn is_short_for_a_file(project: &Project, name: &str) -> bool {
+    let is_longer = |file: &str| file.strip_suffix(name).is_some_and(|it| it.ends_with(['.', '-', '_']));
+    project.files.tree(&project.root).files.iter().any(|file| is_longer(file))
+}
+
+/// `vite.config.ts` and `.eslintrc.json`, whose tools take any of several extensions.
+pub fn is_tool_settings(name: &str) -> bool {
+    let stem = path::stem(name);
+    stem.ends_with(".config") && !stem.starts_with('.') && is_source(name)
+        || is_among(".eslintrc .prettierrc .babelrc", stem)
+}
+
+/// `.env.example`, which is committed in place of `.env`.
+pub fn is_env_template(name: &str) -> bool {
+    name.starts_with(".env") && path::extension(name).is_some_and(|it| is_among("example sample template", it))
+}
+
 /// Whether a word that ends like a file may be a package or a person: `next.js`, `scope/chart.js`, `jo.go`.
 pub fn could_be_a_name(word: &str) -> bool {
     word.matches('/').count() < 2 && !path::extension(word).is_some_and(|it| is_among("json yaml yml toml xml", it))
@@ -91,7 +124,8 @@ pub fn is_absent_by_design(project: &Project, path: &str) -> bool {
         let folders = modules.text().lines().filter_map(|line| line.trim().strip_prefix("path")?.split_once('='));
         folders.map(|(_, folder)| folder.trim()).any(|folder| path::is_within(rest, folder))
     };
-    absent.split('/').any(|part| is_among(OUTPUTS, part) || part.starts_with(".env") || part.contains(".local"))
+    let is_personal = |name: &str| (name.starts_with(".env") || name.contains(".local")) && !is_env_template(name);
+    absent.split('/').any(|part| is_among(OUTPUTS, part) || is_personal(part))
         || rest.starts_with(".git/")
         // A tool writes `graph-out/` or `.lint_cache/` at the top.
         || rest.split_once('/').is_some_and(|(top, _)| absent == rest && is_among("out output cache", last_word(top)))

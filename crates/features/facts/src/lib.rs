@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod cues;
+pub mod echoes;
 pub mod expected;
 
 mod claims;
@@ -15,7 +16,7 @@ mod version;
 pub use claims::{Contradiction, Evidence, Subject, contradictions, read_ahead};
 pub use repeats::{Repeat, repeats};
 pub use repository::manifests::is_dependency;
-pub use repository::scripts::{Defined, script_names};
+pub use repository::scripts::{Defined, package_lacks, script_names};
 pub use stance::{is_in_long_statement, is_set_aside};
 
 use agents::context::{Entry, Role};

@@ -5,7 +5,7 @@ use super::expected;
 use super::standing::{SAMPLE, Standing};
 use super::suggestion::Places;
 use crate::Severity;
-use agents::context::Entry;
+use agents::context::{Entry, Role};
 use analysis::project::Project;
 use base::path;
 use base::ranges::starting_in;
@@ -17,8 +17,12 @@ pub fn is_suspect(project: &Project, mention: &Mention) -> bool {
     let is_source = name.starts_with(char::is_alphabetic) && (expected::is_source(name) || name.ends_with('/'));
     mention.form == MentionForm::Code
         && !name.trim_end_matches('/').contains('/')
-        && (is_source || name.ends_with(".yml") || name.ends_with(".yaml"))
+        && (is_source || name.ends_with(".yml") || name.ends_with(".yaml") || is_settings(name))
         && super::tree(project).named(name).is_empty()
+}
+
+fn is_settings(name: &str) -> bool {
+    expected::is_tool_settings(name) || expected::is_env_template(name)
 }
 
 /// How sure it is that it is gone, and the name that it probably has now.
@@ -29,10 +33,12 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     let twin = |other: &str| Some(format!("{stem}.{other}")).filter(|it| !places.named(it).is_empty());
     let is_library = || facts::is_dependency(project, name) || facts::is_dependency(project, stem);
     let renamed = match path::extension(name).unwrap_or("") {
+        _ if is_settings(name) => ["ts", "js", "mjs", "cjs", "mts", "json"].into_iter().find_map(twin),
         // The compiler may write it, and `Node.js` or `chart.js` is a product.
         "js" if twin("ts").is_some() || !is_compound || is_library() => {
             return None;
         }
+        "yml" if is_compound => twin("yaml"),
         "yml" => Some(twin("yaml")?),
         "yaml" => Some(twin("yml")?),
         "ts" | "jsx" => twin("tsx"),
@@ -49,13 +55,12 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
         return None;
     }
     let wording = Wording::around(document, &mention.range);
-    // "service.ts" may be short for `user.service.ts`.
-    let is_longer = |file: &str| file.strip_suffix(name).is_some_and(|it| it.ends_with(['.', '-', '_']));
     if wording.is_hedged
-        || wording.is_to_be_made
+        // It is what one copies from.
+        || wording.is_to_be_made && !expected::is_env_template(name)
         || facts::is_set_aside(document, mention.range.start)
         || expected::is_absent_by_design(project, &path::join(path::folder(&entry.real), name))
-        || super::tree(project).files.iter().any(|file| is_longer(file))
+        || expected::is_short_for_a_file(project, name)
     {
         return None;
     }
@@ -63,7 +68,9 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     let all = [document.mentions(), &super::unmarked(document).0];
     let neighbours = sample(all.map(|all| starting_in(all, section, |it| it.range.start)));
     if is_folder {
-        return Standing::of_folders(project, &neighbours).is_inventory().then_some((Severity::Warning, None));
+        let near = Standing::of_folders(project, &neighbours);
+        let severity = if near.is_inventory() { Severity::Warning } else { Severity::Info };
+        return near.is_mostly_found().then_some((severity, None));
     }
     let (near, is_known) =
         (Standing::of_files(project, &neighbours), Standing::of_files(project, &sample(all)).is_inventory());
@@ -71,7 +78,11 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     let recurring = neighbours.iter().filter(|it| places.named(&it.path).len() > 2).count();
     let is_listed = is_head && recurring * 3 < neighbours.len();
     let is_sure = is_listed && (near.is_mostly_found() || is_known && is_compound) || is_known && renamed.is_some();
-    (is_sure || is_known).then_some((if is_sure { Severity::Warning } else { Severity::Info }, renamed))
+    let is_likely = is_known
+        || renamed.is_some()
+        || is_head && is_compound
+        || is_settings(name) && entry.role == Role::Instructions;
+    (is_sure || is_likely).then_some((if is_sure { Severity::Warning } else { Severity::Info }, renamed))
 }
 
 fn sample(lists: [&[Mention]; 2]) -> Vec<Mention> {
@@ -79,11 +90,11 @@ fn sample(lists: [&[Mention]; 2]) -> Vec<Mention> {
 }
 
 /// "`cache.ts`: keeps the answers", as an item or a row.
-fn heads_a_description(document: &Document, mention: &Mention) -> bool {
+pub fn heads_a_description(document: &Document, mention: &Mention) -> bool {
     document.statement_at(mention.range.start).map(|at| &document.statements()[at]).is_some_and(|it| {
         let after = document[mention.range.end..it.range.end.max(mention.range.end)].trim_start_matches(['*', ' ']);
         matches!(it.kind, StatementKind::Item { .. } | StatementKind::TableRow)
             && !document[it.range.start..mention.range.start].contains(char::is_alphanumeric)
-            && after.starts_with(['-', '–', '—', ':', '：', '|', '(', '（'])
+            && after.starts_with(['-', '–', '—', ':', '：', '|', '(', '（', '←'])
     })
 }

@@ -1,7 +1,8 @@
 use super::absence::Absence;
 use super::cues::Wording;
 use super::standing::{SAMPLE, Standing};
-use super::{bare_name, expected};
+use super::suggestion::Places;
+use super::{bare_name, expected, unmarked};
 use crate::{Check, Diagnostic, ENOUGH, Related, Scan, Severity};
 use agents::context::{Entry, Role};
 use analysis::project::Project;
@@ -22,14 +23,16 @@ pub static CHECK: Check = Check {
     summary: "A pointer or a path names a file or a section that isn't there.",
     explanation:
         "The agent wastes turns looking for it, or goes on without the rules that it held. Links, code spans, \
-bare paths and the scripts that commands run are checked, and so is the `#anchor` of a Markdown target.
+bare paths, paths behind `@/` or `$lib/`, and the scripts and tests that commands run are checked, and so is the \
+`#anchor` of a Markdown target. The finding lists every other place in the file that names the same thing.
 
 A path is not stale when it can be found from any folder of the project, when git ignores it, when it is a build \
 output or in a submodule, or when it is a placeholder such as `path/to/file.md`. Nor is it when its sentence gives it \
 as an example, says to create it, or doubts that it exists. Skills, commands and sub-agents are often written for any \
 project, so only their links and their own folders are checked. A name without its folder is a warning \
 where it heads an item among others that exist. It is a suggestion for data that a program may write, in a file most \
-of whose folders are yet to be made, in a skill that someone else publishes, and where the same file, or one that it \
+of whose folders are yet to be made, in a skill that someone else publishes, for a command's argument, among the steps for \
+adding something, for a path that starts with another project's name, and where the same file, or one that it \
 mirrors, has the same fault already.
 
 Fix: *Change the path*, when one file or section is clearly the one meant.",
@@ -67,7 +70,15 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             .take(super::MAX_SUSPECTS)
             .filter_map(|(mention, target)| Some((mention, verdict(scan.project, entry, mention, &target)?, target)));
         let mut by_folder = FxHashMap::<String, usize>::default();
-        for (mention, stale, target) in stale.take(ENOUGH) {
+        let stale: Vec<_> = stale.take(ENOUGH).collect();
+        let flagged = base::ranges::merged(stale.iter().map(|(mention, ..)| mention.range.clone()).collect());
+        let mut echoed = FxHashSet::default();
+        for (mention, stale, target) in stale {
+            let is_gone = stale.range == mention.written && echoed.insert(&mention.path);
+            let echoes = is_gone.then(|| facts::echoes::of_path(scan.project, &entry.document, &mention.path));
+            let echoes = echoes.into_iter().flatten().filter(|it| !base::ranges::overlaps(&flagged, it));
+            let echoes =
+                echoes.map(|range| Related { path: entry.real.clone(), range, message: "Here too.".to_owned() });
             // A folder that is gone is one fault, however many of its files are named.
             let folder = path::folder(&target);
             if stale.severity == Severity::Warning && stale.meant.is_none() && !scan.project.files.exists(folder) {
@@ -75,13 +86,14 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                 if let Some(first) = found.get_mut(first) {
                     let message = "In the same missing folder.".to_owned();
                     first.related.push(Related { path: entry.real.clone(), range: mention.range.clone(), message });
+                    first.related.extend(echoes);
                     continue;
                 }
             }
             let advice =
                 stale.meant.map_or(" Correct it or remove it.".to_owned(), |it| format!(" Did you mean {it}?"));
             let diagnostic = CHECK.diagnostic(&entry.real, mention.range.clone(), stale.problem + &advice);
-            found.push(diagnostic.at_level(stale.severity));
+            found.push(Diagnostic { related: echoes.collect(), ..diagnostic.at_level(stale.severity) });
         }
     }
 }
@@ -161,6 +173,13 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
     let is_folder = written.strip_suffix('/').is_some_and(|it| !expected::is_filled_at_run_time(it));
     let severity = match depth {
         // From the root of a site or of a disk.
+        1.. if written.starts_with('/')
+            && is_folder
+            && mention.form == MentionForm::Link
+            && !super::is_portable(entry) =>
+        {
+            Severity::Info
+        }
         _ if written.starts_with('/') && (!is_file || depth == 0 || written.starts_with("/api/")) => return None,
         // A command has no files of its own, so this is a sample of what it writes. So is a skill's list of tasks.
         0 if mention.form == MentionForm::Link
@@ -176,14 +195,27 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
         _ if entry.role == Role::Skill && is_file && is_bundled => Severity::Warning,
         2.. if super::is_portable(entry) && is_file => Severity::Info,
         _ if super::is_portable(entry) => return None,
-        0 if written.starts_with("../") => return None,
+        0 if written.starts_with("../") || written.contains('[') => return None,
+        _ if entry.role != Role::Instructions && unmarked::is_argument(&entry.document, mention) => return None,
         0 if mention.names_document() && (mention.form == MentionForm::At || wording.points) => Severity::Warning,
         0 if (absence.has_siblings || written.starts_with("./") && written.ends_with(".sh"))
             && Standing::of_files(project, entry.document.mentions()).is_inventory() =>
         {
             Severity::Warning
         }
+        // The code has moved out of `src/`.
+        0 if written.starts_with("src/") && absence.moved.is_some() => Severity::Warning,
         0 if is_file && written.contains('/') && !written.starts_with(char::is_uppercase) => Severity::Info,
+        0 if unmarked::is_aliased(&entry.document, mention) => Severity::Info,
+        0 if (is_file || is_folder) && entry.role == Role::Instructions => {
+            let is_known = |name: &str| Places::of(project).named(name).iter().any(|it| path::name(it) == name);
+            let is_stated = match is_known(written.split('/').next().unwrap_or(written)) {
+                // With both of its ends known, it is only written with a level left out.
+                true => !is_known(path::name(written.trim_end_matches('/'))),
+                false => wording.points || bare_name::heads_a_description(&entry.document, mention),
+            };
+            is_stated.then_some(Severity::Info)?
+        }
         0 => return None,
         _ if is_file => Severity::Warning,
         // Git drops a folder with its last file, so it may only be empty for now, unless a map lists it.
@@ -224,7 +256,10 @@ fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absenc
             && Wording::around(document, &mention.range).is_doubted
         || mention.form != MentionForm::Link
             && absence.moved.is_none()
-            && (is_short_for_another()
+            && (unmarked::is_argument(document, mention)
+                || written.contains('[')
+                || unmarked::is_aliased(document, mention)
+                || is_short_for_another()
                 || is_in_a_story()
  || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
  || absence.depth == 0 && is_of_another_project(project, document, mention)

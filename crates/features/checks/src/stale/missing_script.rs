@@ -1,10 +1,11 @@
 use super::cues::Wording;
 use super::expected;
 use crate::{Check, Diagnostic, ENOUGH, Scan, Severity};
-use agents::context::Role;
+use agents::context::{Entry, Role};
+use analysis::project::Project;
 use base::path;
 use facts::Defined;
-use facts::commands::{self, Runner};
+use facts::commands::{self, Call, Runner};
 use rustc_hash::FxHashSet;
 
 pub static CHECK: Check = Check {
@@ -17,9 +18,13 @@ checked against every `package.json` and Makefile in the project.
 
 A main file that calls make in a project without any Makefile gets one warning. Nothing is raised for an example, for \
 a project that has no `package.json` or hardly any source, or for a Makefile that is generated or computes its targets. In \
-a skill, command or sub-agent, which may be written for any project, it is only a suggestion.",
+a skill, command or sub-agent, which may be written for any project, it is only a suggestion. So is a script that a \
+package's own file calls among its others, but that only another package has.",
     run,
 };
+
+/// Commands and words that tell where to run a script.
+const PLACES: [&str; 7] = ["cd ", "--workspace", " -w ", "--filter", "root", "根目", "ルート"];
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let project = scan.project;
@@ -57,6 +62,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             let severity = if super::is_portable(entry) { Severity::Info } else { Severity::Warning };
             found.push(CHECK.diagnostic(&entry.real, call.range.clone(), message).at_level(severity));
         }
+        found.extend(of_other_packages(project, entry, &calls.0));
         if let [first, echoes @ ..] = &without_makefile[..] {
             let command = &document[first.range.clone()];
             let message = format!("{command} fails: the project has no Makefile. Correct it or remove it.");
@@ -66,4 +72,28 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             );
         }
     }
+}
+
+/// A package's own file calls a script that only others have, among several of its own and without saying where.
+fn of_other_packages(project: &Project, entry: &Entry, calls: &[Call]) -> Option<Diagnostic> {
+    let (document, folder) = (&entry.document, path::folder(&entry.real));
+    (entry.role == Role::Instructions && *folder != *project.root).then_some(())?;
+    let calls: Vec<&Call> = calls.iter().filter(|it| it.runner == Runner::Package).take(ENOUGH).collect();
+    let lacks = |call: &&Call| facts::package_lacks(project, folder, &document[call.name.clone()]);
+    let strays = calls
+        .chunk_by(|a, b| document.section_at(a.range.start) == document.section_at(b.range.start))
+        .flat_map(|section| {
+            let strays: Vec<&Call> = section.iter().copied().filter(lacks).collect();
+            let says_where = || {
+                let text = &document[document.sections()[document.section_at(section[0].range.start)].range.clone()];
+                PLACES.iter().any(|word| text.contains(word))
+            };
+            if !strays.is_empty() && strays.len() * 2 < section.len() && !says_where() { strays } else { Vec::new() }
+        });
+    let mut strays = strays.filter(|it| !Defined::of(project, it.runner).lacks(&document[it.name.clone()]));
+    let first = strays.next()?;
+    let (command, manifest) = (&document[first.range.clone()], project.display(&path::join(folder, "package.json")));
+    let message = format!("{command} fails here: {manifest} has no such script. Say in which folder to run it.");
+    let diagnostic = CHECK.diagnostic(&entry.real, first.range.clone(), message).at_level(Severity::Info);
+    Some(strays.fold(diagnostic, |it, echo| it.related_to(&entry.real, echo.range.clone(), "Here too.")))
 }

@@ -1,8 +1,8 @@
 //! A folder or a source file in a drawn tree that is not on disk.
 
 use super::{Contradiction, MAX_SUSPECTS, Subject};
-use crate::drawing::{Drawing, Drawings};
-use crate::{Page, expected, stance};
+use crate::drawing::{Drawing, Drawings, Node};
+use crate::{Page, echoes, expected, repository, stance};
 use base::path;
 use base::text::excerpt;
 use language::lists::{facts, stale};
@@ -17,7 +17,7 @@ pub(super) fn find(page: &Page) -> Vec<Contradiction> {
 
 fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
     let (project, document) = (page.project, page.document);
-    let Some(places) = drawing.places(page) else { return Vec::new() };
+    let Some(places) = drawing.places(page) else { return Vec::from_iter(rootless(page, drawing)) };
     let places = places.as_deref().unwrap_or_default();
     // In a rule, a tree with "..." shows a pattern to follow.
     let is_sketch = !page.is_main && drawing.nodes.iter().any(|it| ["...", "…"].contains(&&document[it.name.clone()]));
@@ -27,6 +27,9 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         stale::LEXICON.find_in_prose(note).has(stale::DOUBT | stale::NOT_NOW | stale::CREATION_AFTER)
             || stance::cues(note) & facts::UNBUILT != 0
     };
+    let is_filled_at_run_time = |node: usize| {
+        std::iter::once(node).chain(drawing.nodes[node].parent).any(|at| expected::is_filled_at_run_time(&places[at]))
+    };
     let contradiction = |(index, place): (usize, &String)| {
         let node = &drawing.nodes[index];
         let name = &document[node.name.clone()];
@@ -34,9 +37,7 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
             || project.files.list(path::folder(place)).iter().any(|it| path::stem(&it.name).eq_ignore_ascii_case(name));
         let is_bare = || name.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c)) && !is_stem();
         let is_folder = || name.ends_with('/') || name.is_ascii() && drawing.has_children(index) || is_bare();
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "._-/()".contains(c))
-            && is_balanced(name)
-            && !expected::is_placeholder(name);
+        let is_plain = markdown::is_spelled_as_path(name) && !expected::is_placeholder(name);
         let is_first_missing =
             !project.files.exists(place) && node.parent.is_none_or(|it| project.files.is_folder(&places[it]));
         // `task-1.md` stands for a series.
@@ -56,10 +57,9 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         let message = format!("{} is in this tree, but not on disk.", excerpt(&project.display(place), 160));
         let last = (index..places.len()).take_while(|at| path::is_within(&places[*at], place)).last().unwrap_or(index);
         let edits = vec![(document.whole_lines(node.name.start..drawing.nodes[last].name.end), String::new())];
-        let is_doubtful =
-            std::iter::once(index).chain(node.parent).any(|at| expected::is_filled_at_run_time(&places[at]))
-                || name.split_once('/').is_some_and(|(top, _)| expected::is_filled_at_run_time(top))
-                || is_drawn_loosely(page, place);
+        let is_doubtful = is_filled_at_run_time(index)
+            || name.split_once('/').is_some_and(|(top, _)| expected::is_filled_at_run_time(top))
+            || is_drawn_loosely(page, place);
         let edits = if is_doubtful { Vec::new() } else { edits };
         let echoes = drawing.nodes[index + 1..=last].iter().map(|it| it.name.clone());
         let echoes = echoes.chain(mentions_of(page, place)).collect();
@@ -67,6 +67,7 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         let is_its_test = |other: &str| expected::is_test(other) && path::stem(path::stem(other)) == path::stem(name);
         let is_minor = is_sketch
             || skips_source_folder(page, place)
+            || last == index && has_alias(page, place)
             || !page.is_main
                 && (expected::is_test(name) || drawing.nodes.iter().any(|it| is_its_test(&document[it.name.clone()])))
             || project.files.list(path::folder(place)).iter().any(|it| it.name.eq_ignore_ascii_case(path::name(place)));
@@ -83,8 +84,18 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
     // A name whose absence may have a reason is only listed after one that has none, or among many.
     found.sort_by_key(|it| (it.edits.is_empty(), it.is_minor));
     let is_sure = found.first().is_some_and(|it| !it.edits.is_empty()) || found.len() >= MANY;
-    if !is_sure || stance::is_set_aside(document, start) {
+    if stance::is_set_aside(document, start) {
         return Vec::new();
+    }
+    if !is_sure {
+        found.clear();
+    }
+    let described = (0..places.len()).filter(|at| !is_hedged(*at) && !is_filled_at_run_time(*at));
+    let noted =
+        described.filter(|at| project.files.is_folder(&places[*at])).flat_map(|at| in_note(page, &drawing.nodes[at]));
+    found.extend(noted.take(MAX_SUSPECTS));
+    if found.is_empty() {
+        return found;
     }
     // A tree that has fallen behind is one fault, however many lines show it.
     let mut first = found[0].clone();
@@ -94,13 +105,51 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         first.message += &format!(" Also missing: {}{more}.", excerpt(&others.join(", "), 160));
     }
     first.echoes.extend(found[1..].iter().flat_map(|it| std::iter::once(&it.range).chain(&it.echoes)).cloned());
+    for name in found.iter().take(MANY * MANY).map(|it| &document[it.range.clone()]) {
+        first.add_echoes(echoes::of_path(project, document, name));
+    }
     first.edits = found.into_iter().flat_map(|it| it.edits).collect();
     vec![first]
 }
 
-/// `(auth)/` is a group of routes, and `(and` starts a remark.
-fn is_balanced(name: &str) -> bool {
-    !name.contains(['(', ')']) || name.starts_with('(') && name.ends_with(")/")
+fn suggestion(range: Range<usize>, name: &str) -> Contradiction {
+    let message = format!("{} is in this tree, but not on disk.", excerpt(name, 160));
+    Contradiction { subject: Subject::Layout, is_minor: true, ..Contradiction::new(range, message, None) }
+}
+
+/// A drawing of one folder, which is gone from a place that is still there. It may be a plan.
+fn rootless(page: &Page, drawing: &Drawing) -> Option<Contradiction> {
+    let (project, (root, inside)) = (page.project, drawing.nodes.split_first()?);
+    let label = page.document[root.name.clone()].strip_suffix('/').filter(|it| it.contains('/'))?;
+    let place = path::join(page.base, label);
+    let is_gone = inside.iter().all(|it| it.parent.is_some())
+        && path::is_within(&place, page.base)
+        && project.files.is_folder(path::folder(&place))
+        && !project.files.exists(&place)
+        && !expected::is_placeholder(label)
+        && !expected::is_filled_at_run_time(label)
+        && !expected::is_absent_by_design(project, &place)
+        && !stance::is_set_aside(page.document, root.name.start);
+    let echoes = inside.iter().map(|it| it.name.clone());
+    is_gone.then(|| Contradiction { echoes: echoes.collect(), ..suggestion(root.name.clone(), label) })
+}
+
+/// The source files that a folder's note lists, and that the project has nowhere.
+fn in_note(page: &Page, node: &Node) -> Vec<Contradiction> {
+    let (note, tree) = (&page.document[node.note.clone()], page.project.files.tree(&page.project.root));
+    let is_gone = |name: &&str| {
+        expected::is_source(name)
+            && name.starts_with(char::is_alphabetic)
+            && !name.ends_with(".js")
+            && !name.contains('/')
+            && !expected::is_placeholder(name)
+            && tree.named(name).is_empty()
+            && !expected::is_short_for_a_file(page.project, name)
+    };
+    let names = note.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/*<>{}".contains(c)).filter(is_gone);
+    let range = |name: &str| node.note.start + name.as_ptr().addr() - note.as_ptr().addr();
+    let found: Vec<_> = names.take(MANY).map(|name| suggestion(range(name)..range(name) + name.len(), name)).collect();
+    if found.is_empty() || stale::LEXICON.find_in_prose(note).has(stale::EXAMPLE) { Vec::new() } else { found }
 }
 
 /// Where the text names `place` too, with one of its folders or more.
@@ -127,4 +176,11 @@ fn is_drawn_loosely(page: &Page, place: &str) -> bool {
 
 fn skips_source_folder(page: &Page, place: &str) -> bool {
     page.project.files.exists(&path::join(path::folder(place), &format!("src/{}", path::name(place))))
+}
+
+/// A folder that the compiler's settings make room for may only be empty for now.
+fn has_alias(page: &Page, place: &str) -> bool {
+    repository::named(page.project, &["tsconfig.json"]).iter().any(|(file, settings)| {
+        path::below(place, path::folder(file)).is_some_and(|folder| settings.text().contains(&format!("{folder}/*\"")))
+    })
 }

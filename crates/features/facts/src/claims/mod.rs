@@ -8,7 +8,7 @@ mod own_versions;
 pub(crate) mod styles;
 pub(crate) mod versions;
 
-use crate::{Page, stance};
+use crate::{Page, echoes};
 use agents::context::Entry;
 use analysis::project::Project;
 use markdown::Document;
@@ -65,21 +65,9 @@ impl Contradiction {
         self.message == other.message || line(self).is_some() && line(self) == line(other)
     }
 
-    /// Once words are known to be false, the owner wants every place that has them, however it is worded.
-    /// `text` is the document's, in lower case.
-    fn add_mentions(&mut self, document: &Document, text: &str) {
-        let words = &text[self.range.clone()];
-        let is_in_word = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-        let places = text.match_indices(words).map(|(at, _)| at..at + words.len()).take(MAX_SUSPECTS);
-        let is_mention = |it: &Range<usize>| {
-            !text[..it.start].ends_with(is_in_word)
-                && !text[it.end..].starts_with(is_in_word)
-                && *it != self.range
-                && !self.echoes.contains(it)
-                && !stance::is_set_aside(document, it.start)
-        };
-        let mentions: Vec<_> = places.filter(is_mention).collect();
-        self.echoes.extend(mentions);
+    fn add_echoes(&mut self, places: Vec<Range<usize>>) {
+        let known = base::ranges::merged(self.echoes.iter().chain([&self.range]).cloned().collect());
+        self.echoes.extend(places.into_iter().filter(|it| !base::ranges::overlaps(&known, it)));
     }
 
     fn new(range: Range<usize>, message: String, evidence: Option<Evidence>) -> Self {
@@ -109,7 +97,8 @@ pub fn contradictions(project: &Project, entry: &Entry) -> Vec<Contradiction> {
         ([versions::find, own_versions::find, dependencies::find], [managers::find, styles::find, folders::find]);
     let mut all = by_cause(named.iter().flat_map(|find| find(&page)).collect());
     let lowered = std::cell::LazyCell::new(|| page.document.text().to_ascii_lowercase());
-    all.iter_mut().for_each(|found| found.add_mentions(page.document, &lowered));
+    all.iter_mut()
+        .for_each(|found| found.add_echoes(echoes::of(page.document, &lowered, &lowered[found.range.clone()])));
     all.extend(by_cause(others.iter().flat_map(|find| find(&page)).collect()));
     all.sort_by_key(|found| found.range.start);
     all

@@ -32,6 +32,13 @@ impl Defined {
     }
 }
 
+/// Whether `folder` is a package that has scripts, but not this one.
+pub fn package_lacks(project: &Project, folder: &str, name: &str) -> bool {
+    let file = path::join(folder, "package.json");
+    let manifest = project.files.read(&file).map(|document| super::values(&file, &document));
+    manifest.is_ok_and(|it| it["scripts"].as_object().is_some_and(|scripts| !scripts.contains_key(name)))
+}
+
 /// Those of all its packages and makefiles, in order.
 pub fn script_names(project: &Project) -> Vec<String> {
     let defined = [Runner::Package, Runner::Make].map(|runner| Defined::of(project, runner));
