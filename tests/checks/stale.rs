@@ -268,3 +268,13 @@ fn a_missing_file_is_shown_wherever_it_is_named() {
     let found = checks::run(&project, None).into_iter().find(|it| it.code == "missing-path").unwrap();
     assert_eq!(Vec::from_iter(found.related.iter().map(|it| it.range.start)), [text.find("# bill").unwrap() + 2]);
 }
+
+#[test]
+fn an_imported_story_and_a_frameworks_own_block_give_suggestions() {
+    let imported = |text: &str| format!("@log.md\n//- log.md\n{text}");
+    in_shop(&imported("`app/jobs/all.py` held every job."), &["log.md:1 Info"]);
+    in_shop(&imported("- `app/jobs/all.py`: every job"), &["log.md:1 Warning"]);
+    let tagged = |tag: &str| format!("<{tag}>\n\n## Build\n\nRun `npm run deploy`.\n\n</{tag}>");
+    each("missing-script", &[&tagged("kit-guidelines")], &["…Info"]);
+    each("missing-script", &[&tagged("rules")], &["…Warning"]);
+}

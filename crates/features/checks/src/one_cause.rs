@@ -4,7 +4,7 @@ use super::{Diagnostic, Related, Scan, Severity};
 use agents::context::{Entry, Load, Role};
 use base::path;
 use base::ranges::{merged, overlaps};
-use markdown::Document;
+use markdown::{Above, AboveKind, Document};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -47,6 +47,7 @@ pub fn lower_repeated(scan: &Scan, diagnostics: &mut [Diagnostic]) {
         }
         let document = scan.project.files.read(&found.path).unwrap_or_default();
         let line = document[document.whole_lines(found.range.clone())].trim();
+        let is_boilerplate = is_boilerplate(&document, found.range.start);
         let earlier = originals.entry(found.path.clone()).or_insert_with(|| earlier_mirrors(scan, &found.path));
         let first = *said.entry((found.path.clone(), found.message.clone())).or_insert(index);
         let echo = Related { path: found.path.clone(), range: found.range.clone(), message: "Here too.".to_owned() };
@@ -55,7 +56,7 @@ pub fn lower_repeated(scan: &Scan, diagnostics: &mut [Diagnostic]) {
         {
             diagnostics[first].related.push(echo);
         }
-        if first != index || earlier.iter().any(|it| it.text().contains(line)) {
+        if first != index || is_boilerplate || earlier.iter().any(|it| it.text().contains(line)) {
             diagnostics[index].severity = Severity::Info;
         }
     }
@@ -72,4 +73,10 @@ fn earlier_mirrors(scan: &Scan, real: &str) -> Vec<Rc<Document>> {
             && (is_resident && it.load == Load::Always || path::folder(&it.real) == path::folder(real))
     };
     entries().filter(is_mirror).filter(|it| rank(&it.real) < rank(real)).map(|it| it.document.clone()).collect()
+}
+
+/// A framework writes the same `<name-guidelines>` block into every project, and would undo an edit.
+fn is_boilerplate(document: &Document, offset: usize) -> bool {
+    let is_tagged = |it: Above| it.kind == AboveKind::Tag && document[it.range].ends_with("-guidelines");
+    document.statement_at(offset).is_some_and(|at| document.above(at).any(is_tagged))
 }

@@ -3,6 +3,7 @@
 use agents::context::{Entry, Role};
 use analysis::project::Project;
 use base::path;
+use std::borrow::Cow;
 
 const OUTPUTS: &str = "dist build out target node_modules coverage tmp temp .tmp .cache .next .nuxt .turbo .venv venv \
     __pycache__ .git generated __generated__ gen logs vendor _site _build .output";
@@ -32,7 +33,7 @@ fn last_word(name: &str) -> &str {
 
 /// `path/to/file.md`, `src/YourComponent.tsx`, `notes/YYYY-MM-DD.md`, `docs/{topic}.md`.
 pub fn is_placeholder(written: &str) -> bool {
-    let written = &without_route_parameters(written);
+    let written = &*without_route_parameters(written);
     let spaced: String = written.chars().flat_map(|c| [if c.is_uppercase() { ' ' } else { '\0' }, c]).collect();
     let spaced = spaced.replace('\0', "");
     let (is_gap, lowered) = (|c: char| !c.is_alphanumeric(), spaced.to_lowercase());
@@ -54,17 +55,15 @@ pub fn is_placeholder(written: &str) -> bool {
 }
 
 /// `app/posts/[id]/` is the very name of a folder, unlike `app/[feature]/`.
-pub fn without_route_parameters(written: &str) -> String {
+pub fn without_route_parameters(written: &str) -> Cow<'_, str> {
+    if !written.contains("/[") || !written.split('/').any(|name| is_among("app pages routes", name)) {
+        return written.into();
+    }
     let is_parameter = |name: &str| {
         let inner = name.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
         inner.is_some_and(|it| it.starts_with("...") || it.ends_with("Id") || is_among("id slug locale lang token", it))
     };
-    let is_route = written.split('/').any(|name| is_among("app pages routes", name));
-    written
-        .split('/')
-        .map(|name| if is_route && is_parameter(name) { "id" } else { name })
-        .collect::<Vec<_>>()
-        .join("/")
+    written.split('/').map(|name| if is_parameter(name) { "id" } else { name }).collect::<Vec<_>>().join("/").into()
 }
 
 /// `feature` in `tests/feature/a.ts` stands for any feature, unless the project has a folder of that name.

@@ -31,7 +31,7 @@ output or in a submodule, or when it is a placeholder such as `path/to/file.md`.
 as an example, says to create it, or doubts that it exists. Skills, commands and sub-agents are often written for any \
 project, so only their links and their own folders are checked. A name without its folder is a warning \
 where it heads an item among others that exist. It is a suggestion for data that a program may write, in a file most \
-of whose folders are yet to be made, in a skill that someone else publishes, for a command's argument, among the steps for \
+of whose folders are yet to be made, in a skill that someone else publishes, for a command's argument, in an imported document's running text, among the steps for \
 adding something, for a path that starts with another project's name, and where the same file, or one that it \
 mirrors, has the same fault already.
 
@@ -261,6 +261,8 @@ fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absenc
                 || unmarked::is_aliased(document, mention)
                 || is_short_for_another()
                 || is_in_a_story()
+                // Plans, logs and lessons are imported too, and tell of files that are not there now.
+                || entry.role == Role::Import && !is_listed(document, mention) && !Wording::around(document, &mention.range).points
  || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
  || absence.depth == 0 && is_of_another_project(project, document, mention)
  || is_data() && expected::is_filled_at_run_time(path::folder(written))

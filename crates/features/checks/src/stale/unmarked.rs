@@ -93,8 +93,10 @@ fn argument(command: &str) -> Option<&str> {
     let words = || command.split_whitespace().take(8);
     let is_removal = words().any(|word| ["rm", "["].contains(&word));
     let mut given = words().zip(words().skip(1)).filter(|(word, _)| is_reader(word) && !is_removal);
-    let is_sample =
-        |file: &str| file.split(['/', '_', '-', '.']).any(|word| ["file", "path", "specific"].contains(&word));
+    let is_sample = |file: &str| {
+        file.split(['/', '_', '-', '.'])
+            .any(|word| ["file", "path", "specific"].contains(&word) || word.to_lowercase().starts_with("example"))
+    };
     let is_file = |it: &&str| it.contains('/') && expected::has_file_extension(it) && !is_sample(it);
     let template =
         words().nth(1).filter(|it| words().next() == Some("cp") && expected::is_env_template(path::name(it)));

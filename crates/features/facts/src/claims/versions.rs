@@ -43,8 +43,10 @@ pub(super) fn find(page: &Page) -> Vec<Contradiction> {
         let subject = name.product.map_or(&page.document[name.range.clone()], |product| product.name());
         let found = contradiction(page, subject, name.range.start, stated, actual);
         // A story about one package tells of several of its versions.
-        let is_told = name.product.is_none() && stance::is_in_long_statement(page.document, name.range.start);
-        Contradiction { is_minor: found.is_minor || is_told && !page.lists_its_stack_at(name.range.start), ..found }
+        let is_told = name.product.is_none()
+            && stance::kind_at(page.document, name.range.start) == Some(StatementKind::Paragraph)
+            && stance::is_in_long_statement(page.document, name.range.start);
+        Contradiction { is_minor: found.is_minor || is_told, ..found }
     });
     false_ones.collect()
 }
