@@ -274,6 +274,8 @@ fn an_imported_story_and_a_frameworks_own_block_give_suggestions() {
     let imported = |text: &str| format!("@log.md\n//- log.md\n{text}");
     in_shop(&imported("`app/jobs/all.py` held every job."), &["log.md:1 Info"]);
     in_shop(&imported("- `app/jobs/all.py`: every job"), &["log.md:1 Warning"]);
+    in_shop("@AGENTS.md\n//- AGENTS.md\n`app/jobs/all.py` holds every job.", &["AGENTS.md:1 Warning"]);
+    in_shop("@AGENTS.md\n//- AGENTS.md\nSee `.agent/rules/`.", &["AGENTS.md:1 Info"]);
     let tagged = |tag: &str| format!("<{tag}>\n\n## Build\n\nRun `npm run deploy`.\n\n</{tag}>");
     each("missing-script", &[&tagged("kit-guidelines")], &["…Info"]);
     each("missing-script", &[&tagged("rules")], &["…Warning"]);

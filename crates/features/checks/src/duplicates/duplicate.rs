@@ -24,7 +24,7 @@ The second copy costs tokens and teaches nothing, and sooner or later only one o
 Remove one copy. The quick fix says which one is safe to remove. A copy kept for another agent, in a sibling \
 package or behind a pointer is not reported. A likeness that may be there on purpose, such as a recap in other \
 words or a step of a procedure, is only an info. So is a copy that wastes under 100 tokens and \
-under a sixth of either resident file, a rewording that wastes under 80, what two scoped rules share, and what an example \
+under a sixth of either resident file, a rewording that wastes under 50, what two scoped rules share, and what an example \
 project repeats.",
     run,
 };
@@ -34,7 +34,7 @@ const LEAST_TOKENS: usize = 100;
 /// One part in this many is noticeable.
 const NOTICEABLE_SHARE: usize = 6;
 /// Choosing between two wordings takes thought, which a smaller saving doesn't repay.
-const LEAST_REWORDED_TOKENS: usize = 80;
+const LEAST_REWORDED_TOKENS: usize = 50;
 
 fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
     for finding in findings(scan).iter().filter(|finding| finding.verdict.is_duplicate()) {

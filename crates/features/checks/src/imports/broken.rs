@@ -1,6 +1,6 @@
-use crate::stale::{expected, suggestion};
+use crate::stale::{expected, is_side_document, suggestion};
 use crate::{Check, Diagnostic, ENOUGH, Scan, Severity};
-use agents::context::{Context, Entry, Failure, Import, Load, Outcome, Role};
+use agents::context::{Context, Entry, Failure, Import, Load, Outcome};
 use analysis::project::Project;
 use analysis::references::{self, ReferenceKind};
 use base::path;
@@ -140,7 +140,7 @@ fn missing(
         || is_pointer
         || is_personal && written.starts_with("@~")
         || written.ends_with('/')
-        || holder.role == Role::Import && expected::describes_another_state(project, holder);
+        || is_side_document(holder) && expected::describes_another_state(project, holder);
     let severity = if is_harmless { Severity::Info } else { Severity::Error };
     let target = base::text::excerpt(&project.display(&import.target), 200);
     let whose = if works_elsewhere { format!(" in {}", agents::name(context.agent)) } else { String::new() };
@@ -153,7 +153,7 @@ fn serves_as_pointer(project: &Project, holder: &Entry, import: &Import, target:
     let before = document.ending(document.whole_lines(range.clone()).start..range.start, 200);
     let is_aside = before.rfind(['(', '（']) > before.rfind([')', '）']);
     let is_picture = path::extension(target).is_some_and(|it| ["png", "jpg", "jpeg", "gif", "svg"].contains(&it));
-    let is_in_passing = is_aside || holder.role == Role::Import || project.files.is_folder(target);
+    let is_in_passing = is_aside || is_side_document(holder) || project.files.is_folder(target);
     let is_ordered = || references::pointer_kind(document, range) == ReferenceKind::MandatoryPointer;
     is_picture || is_in_passing && !references::is_bare(document, range) && !is_ordered()
 }

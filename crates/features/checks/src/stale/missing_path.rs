@@ -262,7 +262,7 @@ fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absenc
                 || is_short_for_another()
                 || is_in_a_story()
                 // Plans, logs and lessons are imported too, and tell of files that are not there now.
-                || entry.role == Role::Import && !is_listed(document, mention) && !Wording::around(document, &mention.range).points
+                || super::is_side_document(entry) && !is_listed(document, mention) && !Wording::around(document, &mention.range).points
  || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
  || absence.depth == 0 && is_of_another_project(project, document, mention)
  || is_data() && expected::is_filled_at_run_time(path::folder(written))

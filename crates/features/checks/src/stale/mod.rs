@@ -45,17 +45,30 @@ fn unmarked(document: &Document) -> Rc<Unmarked> {
 
 /// The wanted instruction files, and the documents that a diet made of their text.
 fn pages(scan: &Scan) -> Vec<Entry> {
-    let mut pages: Vec<Entry> = scan.files().cloned().collect();
+    let mut pages: Vec<Entry> = scan.files().map(as_page).collect();
     if scan.focus.is_none() || pages.is_empty() {
         pages.extend(Moved::of(scan.project).0.iter().filter(|page| scan.wants(&page.real)).cloned());
     }
     pages
 }
 
+/// An `AGENTS.md` is a main file, whichever agent gets it through a shim.
+fn as_page(entry: &Entry) -> Entry {
+    let is_main = entry.role == Role::Import && agents::MAIN_FILE_NAMES.contains(&path::name(&entry.real));
+    Entry { role: if is_main { Role::Instructions } else { entry.role }, ..entry.clone() }
+}
+
+/// One that is imported beside the instructions, such as a plan, a log or a guide.
+pub(crate) fn is_side_document(entry: &Entry) -> bool {
+    entry.role == Role::Import
+        && entry.importer.is_some()
+        && !agents::MAIN_FILE_NAMES.contains(&path::name(&entry.real))
+}
+
 /// The page that a fix is asked for.
 fn page_at(project: &Project, place: &Place) -> Option<Entry> {
     let contexts = contexts(project);
-    let loaded = contexts.iter().find_map(|it| Some(it.entries[it.entries_for(&place.real).next()?].clone()));
+    let loaded = contexts.iter().find_map(|it| Some(as_page(&it.entries[it.entries_for(&place.real).next()?])));
     loaded.or_else(|| Moved::of(project).0.iter().find(|page| page.real == place.real).cloned())
 }
 
@@ -79,7 +92,14 @@ impl Moved {
                         && seen.insert(real.clone())
                         && let Ok(document) = project.files.read(&real)
                     {
-                        pages.push(Entry { path: real.clone(), real, document, role: Role::Import, ..holder.clone() });
+                        pages.push(Entry {
+                            path: real.clone(),
+                            real,
+                            document,
+                            role: Role::Import,
+                            importer: None,
+                            ..holder.clone()
+                        });
                     }
                 }
             }
