@@ -232,6 +232,7 @@ fn an_entry_is_not_excused_by_words_about_what_the_code_does() {
 
 #[test]
 fn paths_are_found_in_commands_diagrams_aliases_and_routes() {
+    let sources: String = (0..10).map(|n| format!("//- app/m{n}.py\n")).collect();
     for (text, expected) in [
         ("`pytest app/jobs/test_bill.py::test_total`", "Info: app/jobs/test_bill.py"),
         ("```sh\ncd app && python jobs/seed/all.py\n```", "Info: jobs/seed/all.py"),
@@ -250,8 +251,11 @@ fn paths_are_found_in_commands_diagrams_aliases_and_routes() {
             "Info: vite.config.js…Did you mean vite.config.ts?",
         ),
     ] {
-        in_shop(text, &[&format!("…{expected}")]);
+        in_shop(&format!("{text}\n{sources}"), &[&format!("…{expected}")]);
     }
+    in_shop(&format!("- `bill_run.py`: charges\n{sources}"), &["…Info: bill_run.py"]);
+    // A project that is yet to be written lacks nearly everything.
+    in_shop("See `.agent/rules/`.\n\n- `bill_run.py`: charges", &[]);
     for text in [
         "`pytest app/jobs/test_file.py`, `rm -r app/jobs/a.py`",
         "`@/web/a`, `$lib/` and `app/[feature]/page.tsx`",
@@ -275,7 +279,7 @@ fn an_imported_story_and_a_frameworks_own_block_give_suggestions() {
     in_shop(&imported("`app/jobs/all.py` held every job."), &["log.md:1 Info"]);
     in_shop(&imported("- `app/jobs/all.py`: every job"), &["log.md:1 Warning"]);
     in_shop("@AGENTS.md\n//- AGENTS.md\n`app/jobs/all.py` holds every job.", &["AGENTS.md:1 Warning"]);
-    in_shop("@AGENTS.md\n//- AGENTS.md\nSee `.agent/rules/`.", &["AGENTS.md:1 Info"]);
+    in_shop("@AGENTS.md\n//- AGENTS.md\n`pytest app/jobs/test_bill.py`", &["AGENTS.md:1 Info"]);
     let tagged = |tag: &str| format!("<{tag}>\n\n## Build\n\nRun `npm run deploy`.\n\n</{tag}>");
     each("missing-script", &[&tagged("kit-guidelines")], &["…Info"]);
     each("missing-script", &[&tagged("rules")], &["…Warning"]);

@@ -17,6 +17,7 @@ pub use claims::{Contradiction, Evidence, Subject, contradictions, read_ahead};
 pub use repeats::{Repeat, repeats};
 pub use repository::manifests::is_dependency;
 pub use repository::scripts::{Defined, package_lacks, script_names};
+pub use repository::sources::is_written;
 pub use stance::{is_in_long_statement, is_set_aside};
 
 use agents::context::{Entry, Role};

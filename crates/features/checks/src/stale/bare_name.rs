@@ -78,10 +78,8 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     let recurring = neighbours.iter().filter(|it| places.named(&it.path).len() > 2).count();
     let is_listed = is_head && recurring * 3 < neighbours.len();
     let is_sure = is_listed && (near.is_mostly_found() || is_known && is_compound) || is_known && renamed.is_some();
-    let is_likely = is_known
-        || renamed.is_some()
-        || is_head && is_compound
-        || is_settings(name) && entry.role == Role::Instructions;
+    let is_stated = is_head && is_compound || is_settings(name) && entry.role == Role::Instructions;
+    let is_likely = is_known || renamed.is_some() || is_stated && facts::is_written(project, &project.root);
     (is_sure || is_likely).then_some((if is_sure { Severity::Warning } else { Severity::Info }, renamed))
 }
 

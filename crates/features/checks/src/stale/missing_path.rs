@@ -214,7 +214,7 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
                 true => !is_known(path::name(written.trim_end_matches('/'))),
                 false => wording.points || bare_name::heads_a_description(&entry.document, mention),
             };
-            is_stated.then_some(Severity::Info)?
+            (is_stated && facts::is_written(project, &project.root)).then_some(Severity::Info)?
         }
         0 => return None,
         _ if is_file => Severity::Warning,
@@ -278,11 +278,10 @@ fn is_of_another_project(project: &Project, document: &Document, mention: &Menti
     let is_at_a_root = |rest: &str| {
         rest.starts_with("docs/")
             || agents::MAIN_FILE_NAMES.contains(&path::name(rest))
-            || path::name(rest) == "README.md"
             || project.files.exists(&path::join(&project.root, rest.split('/').next().unwrap_or(rest)))
     };
     let sentence = language::sentence_around(document, &mention.range);
-    mention.path.split_once('/').is_some_and(|(top, rest)| top != "." && is_at_a_root(rest))
+    mention.path.split_once('/').is_some_and(|(top, rest)| !top.starts_with('.') && is_at_a_root(rest))
         || document.ending(sentence.start.min(mention.range.start)..mention.range.start, 200).contains("://")
 }
 
