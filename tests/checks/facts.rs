@@ -293,6 +293,7 @@ fn a_library_that_may_be_elsewhere_is_a_suggestion() {
     check("stale-fact", &with_source("## Stack\n\n- Server: Express with Mongoose", ""), &["…Info", "…Info"]);
     let rule = with_source("", "//- .claude/rules/look.md\n## Frameworks\n\n- Charts as in ECharts");
     check("stale-fact", &rule, &["…Info: ECharts"]);
+    check("stale-fact", &with_source("Answers are kept in Redis/Memcached.", ""), &["…Info: Redis"]);
     let by_hand = "## Testing\n\nRoutes are tried with `route-harness`.\n\n```sh\npipx install route-harness\n```";
     check("stale-fact", &with_source(by_hand, ""), &["…Info: route-harness"]);
 }
@@ -450,4 +451,14 @@ fn a_package_may_lack_a_script_that_another_has() {
         check("missing-script", &with(lead), &[]);
     }
     check("missing-script", &with_source("`pnpm build:win/mac`", ""), &["…Warning: pnpm build:win fails"]);
+}
+
+#[test]
+fn a_wrapped_note_and_a_comparison_state_no_fact() {
+    let tree = |last: &str| format!("```\nsrc/\n├── app/\n├── hooks/\n└── lib/  Helpers,\n          {last}\n```");
+    check("stale-fact", &with_source(&tree("which pages share"), ""), &[]);
+    check("stale-fact", &with_source(&tree("mail  # Letters"), ""), &["…Warning: src/lib/mail"]);
+    check("stale-fact", &with_source("| | Formik | Ours |\n|-|-|-|\n| Size | 9 | 1 |", ""), &[]);
+    let go: String = (0..10).map(|n| format!("//- m{n}.go\n")).collect();
+    check("stale-fact", &format!("//- CLAUDE.md\nIts twin is in TypeScript.\n//- go.mod\ngo 1.24\n{go}"), &["…Info"]);
 }

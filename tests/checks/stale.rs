@@ -198,6 +198,7 @@ fn a_path_of_another_project_or_of_a_recipe_is_a_suggestion() {
     for text in [
         "See `billing-api/docs/rates.md`.",
         "See `workspace/CLAUDE.md`.",
+        "See `app/pay/card.py`.\n//- app/src/pay/card.py",
         "## Adding a job\n\n1. The logic is in `app/jobs/rocket.py`.",
         "## ジョブの追加\n\n1. `app/jobs/rocket.py` に処理を実装",
         "- `app/.data/users.json`: accounts",

@@ -32,7 +32,7 @@ as an example, says to create it, or doubts that it exists. Skills, commands and
 project, so only their links and their own folders are checked. A name without its folder is a warning \
 where it heads an item among others that exist. It is a suggestion for data that a program may write, in a file most \
 of whose folders are yet to be made, in a skill that someone else publishes, for a command's argument, in an imported document's running text, among the steps for \
-adding something, for a path that starts with another project's name, and where the same file, or one that it \
+adding something, for a path that starts with another project's name or leaves out `src/`, and where the same file, or one that it \
 mirrors, has the same fault already.
 
 Fix: *Change the path*, when one file or section is clearly the one meant.",
@@ -250,7 +250,9 @@ fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absenc
         })
     };
     let is_data = || path::extension(written).is_some_and(|it| ["json", "jsonl", "csv", "lock"].contains(&it));
+    let skips_source_folder = |moved: &Rc<str>| moved.replace("/src/", "/").ends_with(written.trim_end_matches('/'));
     expected::is_published_skill(project, &entry.real)
+        || mention.form != MentionForm::Link && absence.moved.as_ref().is_some_and(skips_source_folder)
         || mention.form == MentionForm::Link
             && absence.moved.is_none()
             && Wording::around(document, &mention.range).is_doubted

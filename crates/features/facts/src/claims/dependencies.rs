@@ -61,7 +61,12 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
         let mut declared = other.packages().flat_map(|package| manifests.declaring(package));
         Some((other, declared.find(|(manifest, _)| page.answers_to(&manifest.path))?))
     });
-    if !is_name || sentence.len() >= 200 || !stance::is_asserted(document, &name.range) {
+    // Products that head the columns of a table are being compared.
+    if !is_name
+        || kind == StatementKind::TableHeader
+        || sentence.len() >= 200
+        || !stance::is_asserted(document, &name.range)
+    {
         return None;
     }
     let is_locked = || product.packages().any(|it| !lockfiles::locked(page.project, home.ecosystem, it).is_empty());
@@ -85,7 +90,7 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
     let Some((rival, (manifest, dependency))) = rival else {
         let found = missing(page, name.range.clone(), product.name(), Evidence::new(&home.path, 0..0));
         // A server in another language may have a repository of its own.
-        let is_remote = at_home.is_none() && product.presence != Presence::Optional;
+        let is_remote = at_home.is_none() && (product.presence != Presence::Optional || !is_listed && !is_used());
         let is_minor = !page.is_main && !is_listed || is_remote || may_be_elsewhere(page, names, name, &home.path);
         return Some(Contradiction { is_minor, ..found });
     };
@@ -112,7 +117,13 @@ fn may_be_elsewhere(page: &Page, names: &Names, name: &Name, manifest: &str) -> 
     // Advice from elsewhere stands among no library that the project has.
     let section = &document.sections()[document.section_at(name.range.start)].range;
     let is_borrowed = !page.is_main && !names.within(section).iter().take(50).any(|it| is_declared(page, it));
-    is_in_passing || is_foreign || is_borrowed || !sources::is_written(page.project, path::folder(manifest))
+    // "Redis/Memcached" gives the kind of thing.
+    let is_choice = document.text()[name.range.end..].starts_with('/');
+    is_in_passing
+        || is_choice
+        || is_foreign
+        || is_borrowed
+        || !sources::is_written(page.project, path::folder(manifest))
 }
 
 /// Among linters and formatters only those that do both stand in for another: ESLint and Prettier go together.

@@ -35,7 +35,12 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         let name = &document[node.name.clone()];
         let is_stem =
             || project.files.list(path::folder(place)).iter().any(|it| path::stem(&it.name).eq_ignore_ascii_case(name));
-        let is_bare = || name.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c)) && !is_stem();
+        // A note that wraps puts an ordinary word where a name would be.
+        let runs_on = || {
+            node.note.start == node.name.end + 1
+                && document[node.note.clone()].starts_with(|c: char| c.is_ascii_alphabetic())
+        };
+        let is_bare = || name.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c)) && !is_stem() && !runs_on();
         let is_folder = || name.ends_with('/') || name.is_ascii() && drawing.has_children(index) || is_bare();
         let is_plain = markdown::is_spelled_as_path(name) && !expected::is_placeholder(name);
         let is_first_missing =
