@@ -121,6 +121,7 @@ fn with_source(text: &str, first_file: &str) -> String {
 #[test]
 fn a_library_that_nothing_names_is_absent() {
     for (line, name, usage) in [
+        ("Tokens are renewed daily (`node-cron`).", "node-cron", "import 'node-cron'"),
         ("Errors go to Sentry.", "Sentry", "env.SENTRY_DSN"),
         ("图表由 ECharts 绘制。", "ECharts", "load('https://cdn.test/echarts.js')"),
         ("株価は yfinance で取得する。", "yfinance", "import yfinance"),

@@ -285,3 +285,11 @@ fn an_imported_story_and_a_frameworks_own_block_give_suggestions() {
     each("missing-script", &[&tagged("kit-guidelines")], &["…Info"]);
     each("missing-script", &[&tagged("rules")], &["…Warning"]);
 }
+
+#[test]
+fn a_path_from_the_root_is_not_suggested_after_an_alias_or_a_cd() {
+    let moved = "\n//- app/new/jobs/bill.py";
+    in_shop(&format!("`python app/jobs/bill.py`{moved}"), &["…Did you mean app/new/jobs/bill.py?"]);
+    in_shop(&format!("`cd app && python old/jobs/bill.py`{moved}"), &["…Correct it"]);
+    in_shop(&format!("`@/app/jobs/bill.py`{moved}"), &["…Info…Correct it"]);
+}

@@ -163,7 +163,7 @@ const LIBRARIES: [(Ecosystem, &str); 4] = [
         TanStack Router=@tanstack/react-router, TanStack Table=@tanstack/react-table @tanstack/vue-table, Redux Toolkit=@reduxjs/toolkit, \
         Recoil, Valtio, XState, Immer, RxJS, VueUse=@vueuse/core, Formik, Yup, Joi, Valibot, class-validator, \
         Apollo Client=@apollo/client apollo, Apollo Server=@apollo/server apollo, urql, Socket.IO=socket.io socket.io-client socketio, \
-        Koa, Elysia, Knex, Kysely, better-sqlite3, Dexie, ioredis, BullMQ, Passport.js=passport, Better Auth=better-auth, \
+        Koa, Elysia, Knex, Kysely, better-sqlite3, Dexie, ioredis, BullMQ, node-cron, Passport.js=passport, Better Auth=better-auth, \
         Clerk=@clerk/nextjs, Auth0, jsonwebtoken, bcrypt, Multer, Nodemailer, Winston, Pino, dotenv, Lodash, date-fns, \
         Day.js|dayjs=dayjs, Moment.js=moment, Luxon, jQuery, i18next, next-intl, vue-i18n|Vue I18n, next-themes, \
         react-markdown, Tiptap=@tiptap/core @tiptap/react, CodeMirror, Monaco Editor=monaco-editor monaco, D3.js=d3, ECharts, \

@@ -19,8 +19,8 @@ pub static CHECK: Check = Check {
 section instead.
 
 The source is a resident file, or one that resident text points to. A copy of a protected rule is passed: it must stay \
-resident. What one file restates of one source is one finding, and a suggestion while it is under 400 bytes and a sixth of \
-the source.",
+resident. What one file restates of one source is one finding, and a suggestion while it is under 400 bytes and a \
+sixth of the source.",
     run,
 };
 

@@ -24,8 +24,8 @@ The second copy costs tokens and teaches nothing, and sooner or later only one o
 Remove one copy. The quick fix says which one is safe to remove. A copy kept for another agent, in a sibling \
 package or behind a pointer is not reported. A likeness that may be there on purpose, such as a recap in other \
 words or a step of a procedure, is only an info. So is a copy that wastes under 100 tokens and \
-under a sixth of either resident file, a rewording that wastes under 50, what two scoped rules share, and what an example \
-project repeats.",
+under a sixth of either resident file, a rewording that wastes under 50, what two scoped rules share, and what an \
+example project repeats.",
     run,
 };
 

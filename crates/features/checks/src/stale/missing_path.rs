@@ -1,6 +1,7 @@
 use super::absence::Absence;
 use super::cues::Wording;
-use super::standing::{SAMPLE, Standing};
+use super::reason::{is_listed, may_have_a_reason};
+use super::standing::Standing;
 use super::suggestion::Places;
 use super::{bare_name, expected, unmarked};
 use crate::{Check, Diagnostic, ENOUGH, Related, Scan, Severity};
@@ -12,7 +13,7 @@ use analysis::references;
 use base::path;
 use base::text::excerpt;
 use diet::wording;
-use markdown::{Document, Mention, MentionForm, StatementKind};
+use markdown::{Document, Mention, MentionForm};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;
 use std::rc::Rc;
@@ -24,16 +25,22 @@ pub static CHECK: Check = Check {
     explanation:
         "The agent wastes turns looking for it, or goes on without the rules that it held. Links, code spans, \
 bare paths, paths behind `@/` or `$lib/`, and the scripts and tests that commands run are checked, and so is the \
-`#anchor` of a Markdown target. The finding lists every other place in the file that names the same thing.
+`#anchor` of a Markdown target. The finding lists the other places in the file that name the same thing.
 
 A path is not stale when it can be found from any folder of the project, when git ignores it, when it is a build \
 output or in a submodule, or when it is a placeholder such as `path/to/file.md`. Nor is it when its sentence gives it \
 as an example, says to create it, or doubts that it exists. Skills, commands and sub-agents are often written for any \
 project, so only their links and their own folders are checked. A name without its folder is a warning \
-where it heads an item among others that exist. It is a suggestion for data that a program may write, in a file most \
-of whose folders are yet to be made, in a skill that someone else publishes, for a command's argument, in an imported document's running text, among the steps for \
-adding something, for a path that starts with another project's name or leaves out `src/`, and where the same file, or one that it \
-mirrors, has the same fault already.
+where it heads an item among others that exist.
+
+It is a suggestion where the absence may have a reason:
+
+- The path is an alias or a command's argument, leaves out `src/`, or starts with another project's name.
+- It names data that a program may write.
+- It stands among the steps for adding something, or in the running text of an imported document.
+- Most of the folders that the file names are yet to be made.
+- Someone else publishes the text: a skill, or a framework's `<name-guidelines>` block.
+- The same file, or one that it mirrors, has the same fault already.
 
 Fix: *Change the path*, when one file or section is clearly the one meant.",
     run,
@@ -162,7 +169,9 @@ fn verdict(project: &Project, entry: &Entry, mention: &Mention, target: &str) ->
     let severity = certainty(project, entry, mention, absence)?;
     let is_doubtful = severity == Severity::Warning && may_have_a_reason(project, entry, mention, absence);
     let severity = if is_doubtful { Severity::Info } else { severity };
-    Some(stale(severity, absence.moved.as_ref().filter(|moved| **moved != entry.real).map(spelled)))
+    let moved =
+        absence.moved.as_ref().filter(|it| **it != entry.real && !unmarked::starts_elsewhere(&entry.document, mention));
+    Some(stale(severity, moved.map(spelled)))
 }
 
 /// How sure it is that the author takes a missing path for present.
@@ -171,6 +180,10 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
     let wording = LazyCell::new(|| Wording::around(&entry.document, &mention.range));
     let written = mention.path.as_str();
     let is_folder = written.strip_suffix('/').is_some_and(|it| !expected::is_filled_at_run_time(it));
+    let is_out_of_source = || {
+        let rest = written.strip_prefix("src/").map(|rest| path::join(&project.root, rest));
+        rest.is_some() && rest.as_deref() == absence.moved.as_deref()
+    };
     let severity = match depth {
         // From the root of a site or of a disk.
         1.. if written.starts_with('/')
@@ -203,8 +216,7 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
         {
             Severity::Warning
         }
-        // The code has moved out of `src/`.
-        0 if written.starts_with("src/") && absence.moved.is_some() => Severity::Warning,
+        0 if is_out_of_source() => Severity::Warning,
         0 if is_file && written.contains('/') && !written.starts_with(char::is_uppercase) => Severity::Info,
         0 if unmarked::is_aliased(&entry.document, mention) => Severity::Info,
         0 if (is_file || is_folder) && entry.role == Role::Instructions => {
@@ -226,80 +238,6 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
         _ => Severity::Info,
     };
     (!wording.is_hedged && !wording.is_to_be_made).then_some(severity)
-}
-
-/// Whether the owner may know that it is absent, and want the text as it is.
-fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absence: &Absence) -> bool {
-    let (document, written) = (&entry.document, mention.path.as_str());
-    let is_short_for_another = || {
-        !written.contains('/')
-            && document.mentions().iter().take(SAMPLE).any(|it| it.path.ends_with(&format!("/{written}")))
-    };
-    let is_in_a_story = || {
-        facts::is_in_long_statement(document, mention.range.start) && facts::is_set_aside(document, mention.range.start)
-    };
-    // "Keep a test beside its file: `ui/Card.vue`, `ui/Card.spec.ts`" shows a pattern.
-    let shows_where_tests_go = || {
-        let subject = |path| path::name(path).split('.').next();
-        let line = document.whole_lines(mention.range.clone());
-        let beside = base::ranges::starting_in(document.mentions(), &line, |it| it.range.start).iter().take(SAMPLE);
-        beside.map(|it| it.path.as_str()).any(|other| {
-            subject(other) == subject(written)
-                && expected::is_test(other) != expected::is_test(written)
-                && super::tree(project).named(path::name(other)).is_empty()
-        })
-    };
-    let is_data = || path::extension(written).is_some_and(|it| ["json", "jsonl", "csv", "lock"].contains(&it));
-    let skips_source_folder = |moved: &Rc<str>| moved.replace("/src/", "/").ends_with(written.trim_end_matches('/'));
-    expected::is_published_skill(project, &entry.real)
-        || mention.form != MentionForm::Link && absence.moved.as_ref().is_some_and(skips_source_folder)
-        || mention.form == MentionForm::Link
-            && absence.moved.is_none()
-            && Wording::around(document, &mention.range).is_doubted
-        || mention.form != MentionForm::Link
-            && absence.moved.is_none()
-            && (unmarked::is_argument(document, mention)
-                || written.contains('[')
-                || unmarked::is_aliased(document, mention)
-                || is_short_for_another()
-                || is_in_a_story()
-                // Plans, logs and lessons are imported too, and tell of files that are not there now.
-                || super::is_side_document(entry) && !is_listed(document, mention) && !Wording::around(document, &mention.range).points
- || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
- || absence.depth == 0 && is_of_another_project(project, document, mention)
- || is_data() && expected::is_filled_at_run_time(path::folder(written))
-                || shows_where_tests_go()
-                // A program may write it.
-                || is_data() && !is_listed(document, mention) && !Wording::around(document, &mention.range).points
-                || !absence.is_file && Standing::of_folders(project, document.mentions()).is_pattern()
-                || entry.role == Role::Rule && Standing::of_files(project, document.mentions()).is_pattern())
-}
-
-/// `backend/docs/api.md` and `workspace/CLAUDE.md` start with a project's name, and a link may have named one.
-fn is_of_another_project(project: &Project, document: &Document, mention: &Mention) -> bool {
-    let is_at_a_root = |rest: &str| {
-        rest.starts_with("docs/")
-            || agents::MAIN_FILE_NAMES.contains(&path::name(rest))
-            || project.files.exists(&path::join(&project.root, rest.split('/').next().unwrap_or(rest)))
-    };
-    let sentence = language::sentence_around(document, &mention.range);
-    mention.path.split_once('/').is_some_and(|(top, rest)| !top.starts_with('.') && is_at_a_root(rest))
-        || document.ending(sentence.start.min(mention.range.start)..mention.range.start, 200).contains("://")
-}
-
-/// Whether it is the subject of an item or a row: no more than a label, or other paths, come before it.
-fn is_listed(document: &Document, mention: &Mention) -> bool {
-    let statement = document.statement_at(mention.range.start).map(|at| &document.statements()[at]);
-    statement.filter(|it| matches!(it.kind, StatementKind::Item { .. } | StatementKind::TableRow)).is_some_and(|it| {
-        let before = document.ending(it.range.start..mention.range.start, 200);
-        before
-            .rsplit([':', '：', '|'])
-            .next()
-            .unwrap_or("")
-            .split('`')
-            .step_by(2)
-            .all(|it| !it.contains(char::is_alphabetic))
-    })
 }
 
 /// Whether it is only the part of a path that follows or precedes a variable: `{root}/docs/a.md`.

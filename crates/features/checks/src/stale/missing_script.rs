@@ -6,6 +6,7 @@ use analysis::project::Project;
 use base::path;
 use facts::Defined;
 use facts::commands::{self, Call, Runner};
+use language::lists::stale::{LEXICON, ROOT};
 use rustc_hash::FxHashSet;
 
 pub static CHECK: Check = Check {
@@ -23,8 +24,8 @@ package's own file calls among its others, but that only another package has.",
     run,
 };
 
-/// Commands and words that tell where to run a script.
-const PLACES: [&str; 7] = ["cd ", "--workspace", " -w ", "--filter", "root", "根目", "ルート"];
+/// These tell where a script runs.
+const PLACES: [&str; 4] = ["cd ", "--workspace", " -w ", "--filter"];
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     let project = scan.project;
@@ -86,7 +87,7 @@ fn of_other_packages(project: &Project, entry: &Entry, calls: &[Call]) -> Option
             let strays: Vec<&Call> = section.iter().copied().filter(lacks).collect();
             let says_where = || {
                 let text = &document[document.sections()[document.section_at(section[0].range.start)].range.clone()];
-                PLACES.iter().any(|word| text.contains(word))
+                PLACES.iter().any(|word| text.contains(word)) || LEXICON.find(text).has(ROOT)
             };
             if !strays.is_empty() && strays.len() * 2 < section.len() && !says_where() { strays } else { Vec::new() }
         });

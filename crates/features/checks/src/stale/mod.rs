@@ -5,6 +5,7 @@ mod bare_name;
 pub(crate) mod correct_path;
 pub mod missing_path;
 mod missing_script;
+mod reason;
 pub(crate) mod stale_fact;
 mod standing;
 pub mod suggestion;

@@ -16,8 +16,8 @@ name spelled like a package, is also looked for in the source, if that is at mos
 
 History, goals, minimum versions and examples are passed, and so is whatever holds for any package of the repository. \
 Skills, commands and sub-agents are not checked. It is a suggestion when a version differs only in the third \
-number, when a library may belong to another system or to one not yet built, for a rule's tree that has `...`, for a tree whose \
-root is gone, and for a file that only a folder's note names.
+number, when a library may belong to another system or to one not yet built, for a rule's tree that has `...`, for a \
+tree whose root is gone, and for a file that only a folder's note names.
 
 Fix: *Say what the repository has*, wherever the file states the fact.",
     run,

@@ -64,6 +64,13 @@ pub fn is_aliased(document: &Document, mention: &Mention) -> bool {
     before.ends_with("`@/") || before.ends_with("`$")
 }
 
+/// After an alias or a `cd`, a path from the project's root would be no correction.
+pub fn starts_elsewhere(document: &Document, mention: &Mention) -> bool {
+    let start = mention.range.start;
+    let statement = document.statement_at(start).map_or(start, |at| document.statements()[at].range.start);
+    is_aliased(document, mention) || document.ending(statement..start, 1_000).contains("cd ")
+}
+
 /// Whether a mention is given to a command, and so may be a sample of what to give it.
 pub fn is_argument(document: &Document, mention: &Mention) -> bool {
     let mut before = document.ending(0..mention.range.start, 40).rsplit([' ', '`', '\n']);

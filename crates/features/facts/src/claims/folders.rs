@@ -9,13 +9,21 @@ use language::lists::{facts, stale};
 use std::ops::Range;
 
 const MANY: usize = 4;
+/// The whole text is searched for this many of its missing names.
+const MAX_SEARCHES: usize = 50;
 
 pub(super) fn find(page: &Page) -> Vec<Contradiction> {
-    let drawings = Drawings::of(page.document);
-    drawings.0.iter().take(MAX_SUSPECTS).flat_map(|drawing| missing(page, drawing)).take(MAX_SUSPECTS).collect()
+    let (drawings, mut searches) = (Drawings::of(page.document), MAX_SEARCHES);
+    drawings
+        .0
+        .iter()
+        .take(MAX_SUSPECTS)
+        .flat_map(|drawing| missing(page, drawing, &mut searches))
+        .take(MAX_SUSPECTS)
+        .collect()
 }
 
-fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
+fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradiction> {
     let (project, document) = (page.project, page.document);
     let Some(places) = drawing.places(page) else { return Vec::from_iter(rootless(page, drawing)) };
     let places = places.as_deref().unwrap_or_default();
@@ -110,9 +118,10 @@ fn missing(page: &Page, drawing: &Drawing) -> Vec<Contradiction> {
         first.message += &format!(" Also missing: {}{more}.", excerpt(&others.join(", "), 160));
     }
     first.echoes.extend(found[1..].iter().flat_map(|it| std::iter::once(&it.range).chain(&it.echoes)).cloned());
-    for name in found.iter().take(MANY * MANY).map(|it| &document[it.range.clone()]) {
+    for name in found.iter().take(*searches).map(|it| &document[it.range.clone()]) {
         first.add_echoes(echoes::of_path(project, document, name));
     }
+    *searches = searches.saturating_sub(found.len());
     first.edits = found.into_iter().flat_map(|it| it.edits).collect();
     vec![first]
 }
@@ -149,11 +158,14 @@ fn in_note(page: &Page, node: &Node) -> Vec<Contradiction> {
             && !name.contains('/')
             && !expected::is_placeholder(name)
             && tree.named(name).is_empty()
-            && !expected::is_short_for_a_file(page.project, name)
     };
     let names = note.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/*<>{}".contains(c)).filter(is_gone);
     let range = |name: &str| node.note.start + name.as_ptr().addr() - note.as_ptr().addr();
-    let found: Vec<_> = names.take(MANY).map(|name| suggestion(range(name)..range(name) + name.len(), name)).collect();
+    let found: Vec<_> = names
+        .take(MANY)
+        .filter(|name| !expected::is_short_for_a_file(page.project, name))
+        .map(|name| suggestion(range(name)..range(name) + name.len(), name))
+        .collect();
     if found.is_empty() || stale::LEXICON.find_in_prose(note).has(stale::EXAMPLE) { Vec::new() } else { found }
 }
 
