@@ -76,3 +76,20 @@ fn notes_that_name_an_entry_twice_are_no_table_of_contents() {
     check("missing-entry", &with("DB02"), &["…DB09"]);
     check("missing-entry", &with("DB01"), &[]);
 }
+
+#[test]
+fn a_summary_may_have_rows_without_an_entry() {
+    let rows: String = (1..=5).map(|n| format!("| F-0{n} | Low |\n")).collect();
+    let text = format!("## Index\n| ID | Risk |\n|-|-|\n{rows}## F-01: a\n## F-02: b\n");
+    check("missing-entry", &pointed_to(&text), &["docs/adr.md:6 Info: F-03"]);
+}
+
+#[test]
+fn a_record_stays_as_it_was_written() {
+    let at = |file: &str| format!("//- CLAUDE.md\nSee {file}.\n//- {file}\n[a](#gone)\n## R-01: a\n## R-01: b\n");
+    for code in ["missing-entry", "duplicate-anchor"] {
+        check(code, &at("docs/notes.md"), &["…Warning"]);
+        check(code, &at("CHANGELOG.md"), &[]);
+        check(code, &at("docs/team_history/notes.md"), &[]);
+    }
+}

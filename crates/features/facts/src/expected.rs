@@ -21,6 +21,7 @@ const FILLED_AT_RUN_TIME: &str = "data output outputs uploads downloads cache ba
 const TEMPLATES: &str = "template templates assets fixtures __fixtures__ testdata";
 const SAMPLES: &str = "template example sample fixture testdata starter scaffold archive";
 const PLANS: &str = "plan roadmap proposal todo backlog";
+const RECORDS: &str = "changelog history archive archived archives";
 const UNKEPT: &str = "taskmaster .taskmaster openspec .specify .bmad-core _bmad bmad vendor third_party archive";
 
 fn is_among(words: &str, word: &str) -> bool {
@@ -148,6 +149,17 @@ pub fn describes_another_state(project: &Project, entry: &Entry) -> bool {
 pub fn is_sample(project: &Project, file: &str) -> bool {
     let folders = path::below(path::folder(file), &project.folder).unwrap_or("").to_lowercase();
     SAMPLES.split(' ').any(|word| folders.contains(word))
+}
+
+/// A changelog or an archived document, which stays as it was written.
+pub fn is_record(project: &Project, file: &str) -> bool {
+    let mut names = path::below(file, &project.root).unwrap_or("").split('/');
+    names.any(|name| is_among(RECORDS, last_word(path::stem(name))))
+}
+
+/// `work-log.md`, which is written as work goes on.
+pub fn is_log(name: &str) -> bool {
+    markdown::is_document(name) && is_among("log report", last_word(path::stem(name)))
 }
 
 /// Skills come with an `AGENTS.md` for people to copy. Nobody starts an agent beside it.

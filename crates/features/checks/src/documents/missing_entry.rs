@@ -13,24 +13,37 @@ pub static CHECK: Check = Check {
     code: "missing-entry",
     severity: Severity::Warning,
     summary: "A table of contents lists an entry that the document doesn't have.",
-    explanation: "An agent that reads a large document in pieces trusts its table of contents. Every id there, such as \
+    explanation:
+        "An agent that reads a large document in pieces trusts its table of contents. Every id there, such as \
 `ADR-017`, needs a heading, an anchor or a table row of its own, and every `[link](#anchor)` needs its target. Checked \
-in instruction files and in the documents that resident text points to.",
+in instruction files and in the documents that resident text points to, except changelogs and archives.
+
+Three or more ids without an entry are one suggestion: a summary often has rows that need no more said.",
     run,
 };
+
+/// From this many on, the document gives entries to only some of its ids on purpose.
+const MANY: usize = 3;
 
 fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
     struct Missing(Vec<Range<usize>>);
     let (wanted, missing) = (super::wanted(scan), |document: &Document| Missing(ids_without_entry(document)));
     Document::derive_ahead(&Vec::from_iter(wanted.iter().map(|(_, document)| &**document)), |it, _| missing(it));
     for (real, document) in wanted {
-        let ids = document.derived(|| missing(&document)).0.clone().into_iter().map(|id| {
+        let ids = &document.derived(|| missing(&document)).0;
+        let each = |id: &Range<usize>| {
             let message =
                 format!("{} is listed here, but has no entry. Add it, or remove this line.", &document[id.clone()]);
-            (id, message)
-        });
-        let faults = ids.chain(links_without_target(&document)).take(ENOUGH);
-        found.extend(faults.map(|(range, message)| CHECK.diagnostic(&real, range, message)));
+            CHECK.diagnostic(&real, id.clone(), message)
+        };
+        if ids.len() < MANY {
+            found.extend(ids.iter().map(each));
+        } else {
+            let (first, others) = (each(&ids[0]).at_level(Severity::Info), ids[1..].iter().take(ENOUGH));
+            found.push(others.fold(first, |it, id| it.related_to(&real, id.clone(), "Nor has this one.")));
+        }
+        let links = links_without_target(&document).take(ENOUGH);
+        found.extend(links.map(|(range, message)| CHECK.diagnostic(&real, range, message)));
     }
 }
 

@@ -5,6 +5,7 @@ mod missing_entry;
 mod restated_source;
 
 use super::{Check, Scan};
+use crate::stale::expected;
 use agents::context::Load;
 use analysis::references;
 use base::path;
@@ -44,7 +45,8 @@ fn wanted(scan: &Scan) -> Vec<File> {
     let mut files: Vec<File> = own.map(|entry| (entry.real.clone(), entry.document.clone())).collect();
     if scan.focus.is_none() || files.is_empty() {
         let known: FxHashSet<Rc<str>> = files.iter().map(|(real, _)| real.clone()).collect();
-        files.extend(near(scan).iter().filter(|(real, _)| scan.wants(real) && !known.contains(real)).cloned());
+        let is_kept = |real: &str| scan.wants(real) && !expected::is_record(scan.project, real);
+        files.extend(near(scan).iter().filter(|(real, _)| is_kept(real) && !known.contains(real)).cloned());
     }
     files
 }
