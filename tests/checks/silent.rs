@@ -219,3 +219,24 @@ fn an_example_project_that_is_cut_off_is_a_suggestion() {
     check("truncated", &nested("web"), &["…Warning"]);
     check("truncated", &nested("examples/web"), &["…Info"]);
 }
+
+#[test]
+fn a_rule_and_the_ban_on_its_converse_agree() {
+    for (rule, converse, opposite) in [
+        ("Views must import models.", "Models must not import views.", "Views must not import models."),
+        ("页面可以依赖模型", "模型不能依赖页面", "页面不能依赖模型"),
+        ("上层可以调用下层", "下层不能调用上层", "上层不能调用下层"),
+        ("画面はモデルを参照する", "モデルは画面を参照しない", "画面はモデルを参照しない"),
+    ] {
+        let with = |other: &str| format!("//- CLAUDE.md\n- {rule}\n- {other}\n");
+        check("contradiction", &with(converse), &[]);
+        check("contradiction", &with(opposite), &["…Warning", "…Warning"]);
+    }
+}
+
+#[test]
+fn a_token_for_browsers_is_no_secret() {
+    let with = |role: &str| format!("//- CLAUDE.md\neyJ{}.{role}.{}\n", "h7Gc".repeat(12), "Q9zK".repeat(12));
+    check("pasted-credential", &with("eyJyb2xlIjoiYW5vbiJ9"), &[]);
+    check("pasted-credential", &with("eyJyb2xlIjoiYWRtaW4ifQ"), &["…Warning"]);
+}

@@ -229,7 +229,9 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, placement: Placement)
     let loosest = match placement {
         Placement::Apart => return false,
         _ if verdict == Verdict::Contradiction => {
-            return placement == Placement::SameSubject && !(same_file && on_demand);
+            return placement == Placement::SameSubject
+                && !(same_file && on_demand)
+                && !are_converse([a.text(), b.text()]);
         }
         // A procedure says a short thing again at each step where it matters.
         _ if same_file && on_demand && !same_section && (fewest_keys < 8 && placement != Placement::SameSubject) => {
@@ -248,6 +250,15 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, placement: Placement)
         _ => Verdict::Reworded,
     };
     verdict <= loosest
+}
+
+/// "Views may import models" and "Models may not import views" agree: two things change places, and one side denies.
+fn are_converse(texts: [&str; 2]) -> bool {
+    let [a, b] = texts.map(compare::reading);
+    let [ours, theirs] =
+        [&a, &b].map(|it| it.terms.iter().filter(|term| term.class.is_content()).map(|term| term.meaning));
+    let changed: Vec<_> = ours.zip(theirs).filter(|(ours, theirs)| ours != theirs).collect();
+    a.bans() != b.bans() && matches!(changed[..], [first, last] if first == (last.1, last.0))
 }
 
 /// A sentence that two paragraphs share is no duplicate when the rest of them is a variation on one rule.

@@ -18,7 +18,7 @@ An agent that is told both may follow either.
 ```
 
 Keep one, or say where each applies. Only clear cases are reported: the same rule with its negation, its order, one \
-number or one choice changed.",
+number or one choice changed. A ban on the converse, as between two layers, is none.",
     run,
 };
 

@@ -31,6 +31,8 @@ const ISSUED: [(&str, usize); 17] = [
 ];
 const STAND_INS: &str =
     "pass secret token key example sample dummy fake test demo your change xxx 1234 abcd admin local dev";
+/// `"role":"anon"` in Base64, at each alignment. Such a token is made to be sent to browsers.
+const PUBLIC_ROLE: [&str; 3] = ["InJvbGUiOiJhbm9uI", "Jyb2xlIjoiYW5vbi", "icm9sZSI6ImFub24i"];
 /// A message that quotes fewer of a credential's first bytes gives nothing away.
 const TELLING_BYTES: usize = 6;
 /// A file with more is a list of keys, and one finding tells as much as all.
@@ -80,7 +82,8 @@ fn issued(text: &str) -> impl Iterator<Item = Credential> {
                     .count();
                 let (body, at) = (&rest[..length], text.len() - rest.len());
                 let range = if prefix.ends_with('\n') { at..at + length } else { start..at + length };
-                (length >= *fewest).then(|| Credential { range, is_live: is_random(body) })
+                let is_public = || PUBLIC_ROLE.iter().any(|it| body.contains(it));
+                (length >= *fewest).then(|| Credential { range, is_live: is_random(body) && !is_public() })
             },
         )
     })

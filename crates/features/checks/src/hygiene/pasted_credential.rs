@@ -9,7 +9,8 @@ pub static CHECK: Check = Check {
     severity: Severity::Warning,
     summary: "An instruction file holds a password, a token or a key.",
     explanation: "It goes to the model with the file, and to everyone who can read the repository. Keys are known by \
-their issuer's prefix, passwords by their place in an address or after a label such as `API_KEY=`. Placeholders and \
+their issuer's prefix, passwords by their place in an address or after a label such as `API_KEY=`. Placeholders, tokens for the public `anon` role and \
+\
 passwords for `localhost` are passed. No message of any check repeats a credential.
 
 Name an environment variable instead, and rotate the credential.",
