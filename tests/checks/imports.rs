@@ -188,3 +188,16 @@ fn a_failed_import_that_serves_as_a_pointer_is_a_suggestion() {
         );
     }
 }
+
+#[test]
+fn a_failed_import_after_a_condition_is_a_pointer() {
+    let with = |text: &str| format!("//- CLAUDE.md\n{text}\n//- docs/pay.md\nRound to cents.\n");
+    for text in [
+        "決済を扱う場合、@docs/pay.md を読む。",
+        "如果修改支付，@docs/pay.md 有说明。",
+        "When billing,@docs/pay.md helps.",
+    ] {
+        check("broken-import", &with(text), &["…Info"]);
+    }
+    check("broken-import", &with("決済は、@docs/pay.md を読む。"), &["…Error"]);
+}

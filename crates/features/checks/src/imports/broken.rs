@@ -25,8 +25,8 @@ is outside the starting folder.
 An `@word` that is no path, such as `@types/node`, is left alone unless an agent in use replaces it with an error, as \
 Gemini CLI does. So is a missing file that git ignores. An import that works for another agent in use is a warning, \
 and a wrong path to a file that is loaded anyway is a suggestion. So is an `@path` that serves as a pointer, since the \
-agent can open it as written: a folder or a picture, a path in parentheses, or one that an imported document \
-mentions in passing.
+agent can open it as written: a folder or a picture, a path in parentheses or after a condition, or one that an \
+imported document mentions in passing.
 
 Fix: *Repair the import* adds the missing spaces or corrects the path. *Put it in a code span* shields a word.",
     run,
@@ -154,8 +154,13 @@ fn serves_as_pointer(project: &Project, holder: &Entry, import: &Import, target:
     let is_aside = before.rfind(['(', '（']) > before.rfind([')', '）']);
     let is_picture = path::extension(target).is_some_and(|it| ["png", "jpg", "jpeg", "gif", "svg"].contains(&it));
     let is_in_passing = is_aside || is_side_document(holder) || project.files.is_folder(target);
-    let is_ordered = || references::pointer_kind(document, range) == ReferenceKind::MandatoryPointer;
-    is_picture || is_in_passing && !references::is_bare(document, range) && !is_ordered()
+    let is_touched = matches!(import.outcome, Outcome::Failed(Failure::Start | Failure::End, _));
+    let is_pointer = || match references::pointer_kind(document, range) {
+        ReferenceKind::MandatoryPointer => false,
+        // A repair would load always what is wanted in one case.
+        _ => is_in_passing || is_touched && references::states_condition(before),
+    };
+    is_picture || !references::is_bare(document, range) && is_pointer()
 }
 
 /// A label, a list or words that say to read it lead an agent to the file, whether or not it is pasted in.
