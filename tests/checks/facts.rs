@@ -463,3 +463,34 @@ fn a_wrapped_note_and_a_comparison_state_no_fact() {
     let go: String = (0..10).map(|n| format!("//- m{n}.go\n")).collect();
     check("stale-fact", &format!("//- CLAUDE.md\nIts twin is in TypeScript.\n//- go.mod\ngo 1.24\n{go}"), &["…Info"]);
 }
+
+#[test]
+fn a_name_may_stand_for_something_else() {
+    let with = |text: &str| {
+        let packages = r#"{ "dependencies": { "vue": "^3.4.0", "pixel-vue": "^1.8.0", "vitest": "^2.0.0" } }"#;
+        let files: String = (0..10).map(|n| format!("//- src/m{n}.ts\n")).collect();
+        format!("//- CLAUDE.md\n{text}\n//- package.json\n{packages}\n{files}")
+    };
+    for text in ["- Icons: Plain Vue 1.8.0", "The cart is on Vue v2.", "Tests use Jest.", "We bill with Stripe."] {
+        check("stale-fact", &with(text), &["…Warning"]);
+    }
+    for text in [
+        "- Icons: Pixel Vue 1.8.0",
+        "The cart is on Vue V2.",
+        "Tests use Jest matchers.",
+        "测试使用 Jest 匹配器。",
+        "テストは Jest のマッチャーを使用する。",
+    ] {
+        check("stale-fact", &with(text), &[]);
+    }
+    check("stale-fact", &with("Look as good as the best (Stripe, Notion)."), &["…Info"]);
+}
+
+#[test]
+fn a_tree_may_have_columns_and_what_a_tool_writes() {
+    let tree = |last: &str| with_source(&format!("```\nsrc/\n├── app/\n├── lib/\n├── hooks/\n└── {last}\n```"), "");
+    check("stale-fact", &tree("notes.md"), &["…Warning"]);
+    for last in ["work-log.md", "_/", "jobs/     ├── other/"] {
+        check("stale-fact", &tree(last), &[]);
+    }
+}

@@ -293,3 +293,34 @@ fn a_path_from_the_root_is_not_suggested_after_an_alias_or_a_cd() {
     in_shop(&format!("`cd app && python old/jobs/bill.py`{moved}"), &["…Correct it"]);
     in_shop(&format!("`@/app/jobs/bill.py`{moved}"), &["…Info…Correct it"]);
 }
+
+#[test]
+fn a_path_that_is_deleted_or_only_imagined_is_no_warning() {
+    let gone = [
+        "- `src/api/mock.ts`削除（未使用）",
+        "- `src/api/mock.ts` を削除",
+        "- 清理了 `src/api/mock.ts` 等。",
+        "- Previous state: `src/api/mock.ts`.",
+        "把心得追加到 `docs/lessons.md`。",
+        "Call it with sheet='src/api/mock.css' first.",
+    ];
+    each("missing-path", &gone, &[]);
+    each("missing-path", &["- `src/api/mock.ts` 删除用户", "- `src/api/mock.ts` 等待回复"], &["…Warning"]);
+    each("missing-path", &["Having a `src/api/mock.ts` hides the route."], &["…Info"]);
+    for lead in ["Suggested:", "建议补充：", "推奨："] {
+        let text = format!("//- CLAUDE.md\n{lead}\n- `src/api/mocks/`\n{PROJECT}");
+        check("missing-path", &text, &["…Info"]);
+    }
+}
+
+#[test]
+fn a_declaration_and_a_command_are_not_the_file() {
+    let files = "//- a.ts\n//- b.ts\n//- c.ts\n//- cart.ts\n";
+    let with = |name: &str| format!("//- CLAUDE.md\nWe have `a.ts`, `b.ts`, `c.ts` and `{name}`.\n{files}");
+    check("missing-path", &with("cart.d.ts"), &[]);
+    check("missing-path", &with("till.d.ts"), &["…Info"]);
+    let text = format!("//- CLAUDE.md\nSee docs/triage.md.\n//- .claude/commands/triage.md\nGo.\n{PROJECT}");
+    check("missing-path", &text, &["…does not exist. Correct it"]);
+    let text = "//- CLAUDE.md\nSee `app/cart/page.tsx`.\n//- app/page.tsx\n";
+    check("missing-path", text, &["…does not exist. Correct it"]);
+}

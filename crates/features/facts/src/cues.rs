@@ -82,7 +82,10 @@ impl Wording {
             || ["-style", "-like"].iter().any(|suffix| after.starts_with(suffix));
         // In "Log store: `log.py` - saved runs, etc." the other words tell what the code does.
         let label = label_of_entry(before, after).filter(|_| is_code);
-        let is_among_examples = found_after.has(EXAMPLE_AFTER) && label.is_none()
+        let next_word =
+            after.trim_start_matches(['`', ' ', 'を']).split(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+        // 等 is "etc." by itself, and the start of many other words.
+        let is_among_examples = (found_after.has(EXAMPLE_AFTER) || next_word == "等") && label.is_none()
             || introduction & EXAMPLE != 0
             || heading & EXAMPLE_HEADINGS != 0;
         let is_example = is_shown || !points && is_among_examples;
@@ -90,6 +93,7 @@ impl Wording {
         let is_not_now = says(NOT_NOW)
             || before.trim_end().ends_with('原')
             || introduction & (DOUBT | NOT_NOW | REMOVAL) != 0
+            || LEXICON.exactly(next_word) & REMOVAL != 0
             || becomes_another_file(after);
         // "x generates the client" takes it for granted that x is there.
         let is_added_to = found_before.has(ADDING) && before.ends_with(" to ");

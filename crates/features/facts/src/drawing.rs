@@ -75,7 +75,9 @@ impl Drawing {
         // What hangs from a file is what that file calls.
         let is_graph =
             nodes.get(1).is_some_and(|it| it.parent == Some(0)) && expected::is_source(&text[nodes[0].name.clone()]);
+        let has_columns = nodes.iter().any(|it| text[it.note.clone()].contains("├─"));
         let is_tree = nodes.len() > 2
+            && !has_columns
             && !is_graph
             && (is_stroked
                 || count(|name| name.contains(['/', '.'])) * 2 > nodes.len() && count(|name| name.ends_with('/')) > 1);

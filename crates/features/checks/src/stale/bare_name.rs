@@ -38,6 +38,7 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
         "js" if twin("ts").is_some() || !is_compound || is_library() => {
             return None;
         }
+        "ts" if stem.ends_with(".d") && !places.named(&name.replace(".d.", ".")).is_empty() => return None,
         "yml" if is_compound => twin("yaml"),
         "yml" => Some(twin("yaml")?),
         "yaml" => Some(twin("yml")?),

@@ -36,7 +36,7 @@ where it heads an item among others that exist.
 It is a suggestion where the absence may have a reason:
 
 - The path is an alias or a command's argument, leaves out `src/`, or starts with another project's name.
-- It names data that a program may write.
+- It names data that a program may write, or follows \"a\", or is a folder in a list of proposals.
 - It stands among the steps for adding something, or in the running text of an imported document.
 - Most of the folders that the file names are yet to be made.
 - Someone else publishes the text: a skill, or a framework's `<name-guidelines>` block.
@@ -240,10 +240,12 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
     (!wording.is_hedged && !wording.is_to_be_made).then_some(severity)
 }
 
-/// Whether it is only the part of a path that follows or precedes a variable: `{root}/docs/a.md`.
+/// Whether it is only the part of a path that follows or precedes a variable: `{root}/docs/a.md`. Or a value in
+/// a sample call: `out='docs/a.md'`.
 fn is_fragment(document: &Document, mention: &Mention) -> bool {
     mention.form == MentionForm::Bare
         && (document[0..mention.range.start].ends_with(['}', '>', ']', ')', '$', '*', '\\'])
+            || document[0..mention.range.start].ends_with("='")
             || document.text()[mention.range.end..].starts_with(['{', '<', '$', '*', '\\']))
 }
 

@@ -7,7 +7,7 @@ use super::{expected, unmarked};
 use agents::context::{Entry, Role};
 use analysis::project::Project;
 use base::path;
-use markdown::{Document, Mention, MentionForm, StatementKind};
+use markdown::{AboveKind, Document, Mention, MentionForm, StatementKind};
 
 /// Whether the owner may know that it is absent, and want the text as it is.
 pub fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, absence: &Absence) -> bool {
@@ -40,6 +40,8 @@ fn may_be_a_sample(project: &Project, entry: &Entry, mention: &Mention, absence:
     };
     unmarked::is_argument(document, mention)
         || written.contains('[')
+        // "Adding a `public/feed.xml` would…" speaks of no file that is there.
+        || [" a ", " an "].iter().any(|article| document[0..mention.range.start].ends_with(article))
         || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
         || shows_where_tests_go()
         || !absence.is_file && Standing::of_folders(project, document.mentions()).is_pattern()
@@ -54,10 +56,15 @@ fn may_be_elsewhere(project: &Project, entry: &Entry, mention: &Mention, absence
             && document.mentions().iter().take(SAMPLE).any(|it| it.path.ends_with(&format!("/{written}")))
     };
     let is_in_passing = || !is_listed(document, mention) && !Wording::around(document, &mention.range).points;
+    // A list under "Suggested:" names folders to come. A parent item tells of much else.
+    let is_proposable = || {
+        let above = document.statement_at(start).and_then(|at| document.above(at).next());
+        !absence.is_file && above.is_some_and(|it| it.kind == AboveKind::LeadIn)
+    };
     let is_data = path::extension(written).is_some_and(|it| ["json", "jsonl", "csv", "lock"].contains(&it));
     is_short_for_another()
         || absence.depth == 0 && is_of_another_project(project, document, mention)
-        || facts::is_in_long_statement(document, start) && facts::is_set_aside(document, start)
+        || (is_proposable() || facts::is_in_long_statement(document, start)) && facts::is_set_aside(document, start)
         || super::is_side_document(entry) && is_in_passing()
         || is_data && (is_in_passing() || expected::is_filled_at_run_time(path::folder(written)))
 }

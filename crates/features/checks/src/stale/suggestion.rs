@@ -27,8 +27,10 @@ impl Places {
 }
 
 /// Names that every other folder has, so that finding one elsewhere means nothing.
-const COMMON: [&str; 12] =
-    ["readme", "index", "main", "mod", "lib", "types", "utils", "config", "skill", "agents", "claude", "__init__"];
+const COMMON: [&str; 15] = [
+    "readme", "index", "main", "mod", "lib", "types", "utils", "config", "skill", "agents", "claude", "__init__",
+    "page", "layout", "route",
+];
 
 /// The one place with the missing path's name, or the only one of several whose folders match it best.
 pub fn moved(project: &Project, missing: &str) -> Option<Rc<str>> {
@@ -42,7 +44,10 @@ pub fn moved(project: &Project, missing: &str) -> Option<Rc<str>> {
     let only = best.next().filter(|_| best.next().is_none())?;
     let top = path::below(missing, &project.root).and_then(|rest| rest.split_once('/')).map_or("", |(top, _)| top);
     // Source files in unrelated trees often share a name.
-    let is_related = is_document(missing) || path::relative(&project.root, only).split('/').any(|name| name == top);
+    // So do a document and the command that writes it.
+    let rest = path::relative(&project.root, only);
+    let is_command = rest.starts_with('.') && path::name(path::folder(only)) == "commands";
+    let is_related = is_document(missing) && !is_command || rest.split('/').any(|name| name == top);
     let is_telling = path::extension(missing).is_some() && !COMMON.contains(&&*path::stem(missing).to_lowercase());
     (most > 1 || is_telling && is_related).then(|| only.clone())
 }

@@ -119,7 +119,13 @@ fn may_be_elsewhere(page: &Page, names: &Names, name: &Name, manifest: &str) -> 
     let is_borrowed = !page.is_main && !names.within(section).iter().take(50).any(|it| is_declared(page, it));
     // "Redis/Memcached" gives the kind of thing.
     let is_choice = document.text()[name.range.end..].starts_with('/');
+    // "(Stripe, Notion, Figma)" names companies.
+    let is_company = name.product.is_some_and(|it| it.presence == Presence::Service)
+        && beside().count() == 1
+        && document[0..name.range.start].ends_with(['(', '（'])
+        && document.text()[name.range.end..].starts_with([',', '、']);
     is_in_passing
+        || is_company
         || is_choice
         || is_foreign
         || is_borrowed

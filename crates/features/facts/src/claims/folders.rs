@@ -50,7 +50,9 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
         };
         let is_bare = || name.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c)) && !is_stem() && !runs_on();
         let is_folder = || name.ends_with('/') || name.is_ascii() && drawing.has_children(index) || is_bare();
-        let is_plain = markdown::is_spelled_as_path(name) && !expected::is_placeholder(name);
+        let is_plain = markdown::is_spelled_as_path(name)
+            && name.contains(char::is_alphanumeric)
+            && !expected::is_placeholder(name);
         let is_first_missing =
             !project.files.exists(place) && node.parent.is_none_or(|it| project.files.is_folder(&places[it]));
         // `task-1.md` stands for a series.
@@ -71,6 +73,7 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
         let last = (index..places.len()).take_while(|at| path::is_within(&places[*at], place)).last().unwrap_or(index);
         let edits = vec![(document.whole_lines(node.name.start..drawing.nodes[last].name.end), String::new())];
         let is_doubtful = is_filled_at_run_time(index)
+            || expected::is_log(name)
             || name.split_once('/').is_some_and(|(top, _)| expected::is_filled_at_run_time(top))
             || is_drawn_loosely(page, place);
         let edits = if is_doubtful { Vec::new() } else { edits };

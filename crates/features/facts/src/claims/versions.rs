@@ -87,6 +87,8 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
     let is_lone_number = stated.version.0.len() == 1 && !document[0..stated.range.start].ends_with('v');
     let is_version = match name.product {
         _ if kind == Some(StatementKind::Code) && !is_listed => false,
+        // "the Python V2" is a second take on something of the project's own.
+        _ if is_lone_number && document[0..stated.range.start].ends_with('V') => is_listed,
         // "| Jest | 12 |" may count tests.
         _ if is_lone_number && document[range.clone()].contains('|') => {
             stance::topics(document, range.start) & VERSION != 0
@@ -112,8 +114,18 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
     let is_brief = is_listed || sentence.len() < 200;
     is_version
         && is_brief
+        && !ends_a_longer_name(page, name)
         && !names.within(&sentence).iter().any(is_other_version)
         && stance::is_asserted(document, &range)
+}
+
+/// "Lucide React" is `lucide-react`.
+fn ends_a_longer_name(page: &Page, name: &Name) -> bool {
+    let before = page.document.ending(0..name.range.start, 40).strip_suffix(' ').unwrap_or("");
+    let word = before.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+    let (manifests, own) = (Manifests::of(page.project), &page.document[name.range.clone()]);
+    let spellings = [format!("{word}-{own}"), format!("@{word}/{own}")];
+    !word.is_empty() && spellings.iter().any(|it| manifests.declaring(&it.to_lowercase()).next().is_some())
 }
 
 /// Any package of the repository may be the one meant, so one that agrees settles it. A package's own page means
