@@ -8,6 +8,7 @@ use std::ops::Range;
 pub enum Runner {
     Package,
     Make,
+    Composer,
 }
 
 pub struct Call {
@@ -17,6 +18,13 @@ pub struct Call {
     pub name: Range<usize>,
     /// The whole code span, where it is in one.
     pub context: Range<usize>,
+}
+
+impl Call {
+    /// `npm build`, where npm has no such command of its own.
+    pub fn lacks_run(&self, document: &Document) -> bool {
+        document[self.range.start..self.name.start].trim_end() == "npm" && &document[self.name.clone()] != "test"
+    }
 }
 
 pub struct Calls(pub Vec<Call>);
@@ -32,7 +40,7 @@ pub fn find(document: &Document) -> Calls {
     let finder = |word: &'static str| {
         memchr::memmem::find_iter(text.as_bytes(), word).filter(|at| text[at + word.len()..].starts_with(BLANKS))
     };
-    let mut starts: Vec<usize> = ["npm", "yarn", "bun", "make"].into_iter().flat_map(finder).collect();
+    let mut starts: Vec<usize> = ["npm", "yarn", "bun", "make", "composer"].into_iter().flat_map(finder).collect();
     starts.sort_unstable();
     for start in starts {
         let start = start - usize::from(text[..start].ends_with('p') && text[start..].starts_with("npm"));
@@ -81,6 +89,9 @@ fn call_at(document: &Document, start: usize) -> Option<Call> {
         ["npm", "run" | "run-script", name, ..] | ["pnpm", "run", name, ..] => (Runner::Package, name),
         ["yarn" | "bun", "run", name, ..] if is_usual(name) => (Runner::Package, name),
         ["npm", name @ "test", ..] if is_code => (Runner::Package, name),
+        ["npm", name, ..] if is_code && is_usual(name) && name != "start" => (Runner::Package, name),
+        ["composer", "run" | "run-script", name, ..] if is_code => (Runner::Composer, name),
+        ["composer", name, ..] if is_code && is_usual(name) && name != "check" => (Runner::Composer, name),
         ["pnpm", "deploy", ..] | ["yarn", "check", ..] => return None,
         ["pnpm" | "yarn", name, ..] if is_code && is_usual(name) => (Runner::Package, name),
         ["make", name, ..] if is_code && !["sure", "a", "the", "it", "changes"].contains(&name) => (Runner::Make, name),

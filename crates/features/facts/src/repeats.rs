@@ -246,7 +246,9 @@ fn script_line(page: &Page, statement: usize) -> Option<String> {
     let is_plain = |call: &commands::Call| {
         let (name, line) = (&document[call.name.clone()], document.whole_lines(call.range.clone()));
         let line = line.start.max(range.start)..line.end.min(range.end);
-        Defined::of(page.project, call.runner).names.contains(name)
+        call.runner != Runner::Composer
+            && !call.lacks_run(document)
+            && Defined::of(page.project, call.runner).names.contains(name)
             && !EVERYDAY.iter().any(|word| name.contains(word))
             && adds_nothing(document, line, std::slice::from_ref(&call.range), GLOSS, name)
     };

@@ -14,8 +14,8 @@ pub static CHECK: Check = Check {
     severity: Severity::Warning,
     summary: "A package script or a make target is not defined.",
     explanation:
-        "The agent runs it, gets an error, and guesses at another. Calls of npm, pnpm, Yarn, Bun and make are \
-checked against every `package.json` and Makefile in the project.
+        "The agent runs it, gets an error, and guesses at another. Calls of npm, pnpm, Yarn, Bun, Composer and make are \
+checked against every `package.json`, `composer.json` and Makefile in the project. `npm build` fails for want of `run`.
 
 A main file that calls make in a project without any Makefile gets one warning. Nothing is raised for an example, for \
 a project that has no `package.json` or hardly any source, or for a Makefile that is generated or computes its targets. In \
@@ -35,7 +35,9 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
         let calls = document.derived(|| commands::find(document));
         let undefined = calls.0.iter().filter(|call| {
             let defined = Defined::of(project, call.runner);
-            defined.lacks(&document[call.name.clone()]) || defined.has_no_makefile && entry.role == Role::Instructions
+            call.lacks_run(document) && defined.names.contains(&document[call.name.clone()])
+                || defined.lacks(&document[call.name.clone()])
+                || defined.has_no_makefile && entry.role == Role::Instructions
         });
         let missing = undefined.take(super::MAX_SUSPECTS).filter(|call| {
             let name = &document[call.name.clone()];
@@ -51,6 +53,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             let place = match call.runner {
                 Runner::Package => "no package.json has the script",
                 Runner::Make => "no Makefile has the target",
+                Runner::Composer => "no composer.json has the script",
             };
             let nearest = analysis::config::nearest(name, defined.names.iter().map(String::as_str));
             // `test:all` is no typo for `test`.
@@ -59,7 +62,11 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                 nearest.filter(|it| it.len().abs_diff(name.len()) < 3 && (&letters(it) ^ &letters(name)).len() < 3);
             let advice =
                 nearest.map_or(" Correct it or remove it.".to_owned(), |it| format!(" Did you mean \"{it}\"?"));
-            let message = format!("{} fails: {place} \"{name}\".{advice}", &document[call.range.clone()]);
+            let command = &document[call.range.clone()];
+            let message = match defined.names.contains(name) {
+                true => format!("{command} fails: npm has no such command. Write npm run {name}."),
+                false => format!("{command} fails: {place} \"{name}\".{advice}"),
+            };
             let severity = if super::is_portable(entry) { Severity::Info } else { Severity::Warning };
             found.push(CHECK.diagnostic(&entry.real, call.range.clone(), message).at_level(severity));
         }

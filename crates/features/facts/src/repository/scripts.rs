@@ -21,7 +21,8 @@ pub struct Defined {
 impl Defined {
     pub fn of(project: &Project, runner: Runner) -> Rc<Self> {
         project.files.memo(&format!("{runner:?}{}", project.root), || match runner {
-            Runner::Package => scripts(project),
+            Runner::Package => scripts(project, "package.json"),
+            Runner::Composer => scripts(project, "composer.json"),
             Runner::Make => targets(project),
         })
     }
@@ -46,10 +47,10 @@ pub fn script_names(project: &Project) -> Vec<String> {
     names.into_iter().cloned().collect()
 }
 
-fn scripts(project: &Project) -> Defined {
+fn scripts(project: &Project, manifest: &str) -> Defined {
     let tree = project.files.tree(&project.root);
     let mut defined = Defined::default();
-    for file in tree.named("package.json") {
+    for file in tree.named(manifest) {
         let document = project.files.read(file).unwrap_or_default();
         let manifest = super::values(file, &document);
         if manifest.is_object() {
