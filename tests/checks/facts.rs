@@ -494,3 +494,42 @@ fn a_tree_may_have_columns_and_what_a_tool_writes() {
         check("stale-fact", &tree(last), &[]);
     }
 }
+
+#[test]
+fn a_listed_minimum_that_a_manifest_contradicts_is_a_suggestion() {
+    let files = "//- pyproject.toml\n[project]\nrequires-python = \">=3.11\"\ndependencies = [\"flask==2.3.0\"]\n";
+    let with = |text: &str| format!("//- CLAUDE.md\n{text}\n{files}");
+    for item in ["Python 3.9+", "Flask 3.1+"] {
+        crate::check("stale-fact", &with(&format!("## Stack\n- {item}")), &["…Info"]);
+    }
+    for text in ["## Stack\n- Python 3.12+\n- Flask 2.0+", "Python 3.9+ has generic lists."] {
+        crate::check("stale-fact", &with(text), &[]);
+    }
+}
+
+#[test]
+fn a_line_that_names_the_rival_too_explains() {
+    let files = "//- package.json\n{\"devDependencies\": {\"vitest\": \"3.0.0\"}}\n";
+    let with = |rest: &str| format!("//- CLAUDE.md\nThat flag is used with Jest.{rest}\n{files}");
+    crate::check("stale-fact", &with(""), &["…Warning"]);
+    crate::check("stale-fact", &with(" Vitest takes a pattern."), &[]);
+}
+
+#[test]
+fn a_trees_fixtures_loose_source_and_prescribed_folders_are_suggestions() {
+    let files = "//- app/a.py\n//- app/b.py\n//- app/fixtures/c.md\n//- app/web/d.py\n";
+    let tree = |holder: &str, last: &str| {
+        format!("//- {holder}\n```\napp/\n├── a.py\n├── b.py\n├── web/\n│   └── d.py\n{last}\n```\n{files}")
+    };
+    crate::check("stale-fact", &tree("CLAUDE.md", "└── fixtures/\n    └── plan.md"), &["…Info"]);
+    crate::check("stale-fact", &tree("CLAUDE.md", "│   └── a.py"), &["…Info"]);
+    crate::check("stale-fact", &tree("CLAUDE.md", "└── jobs/"), &["…Warning"]);
+    crate::check("stale-fact", &tree(".claude/rules/layout.md", "└── jobs/"), &["…Info"]);
+}
+
+#[test]
+fn a_scoped_package_in_bold_is_looked_for() {
+    let source: String = (0..10).map(|at| format!("//- src/m{at}.ts\n")).collect();
+    let text = format!("//- CLAUDE.md\n## Dependencies\n- **@shop/till**: pays\n//- package.json\n{{}}\n{source}");
+    crate::check("stale-fact", &text, &["…@shop/till is no dependency"]);
+}

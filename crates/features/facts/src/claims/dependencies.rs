@@ -95,7 +95,9 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
         return Some(Contradiction { is_minor, ..found });
     };
     // "Jest/Vitest" leaves the choice open, and "Ruff (Black style)" explains.
-    if names.within(&sentence).iter().any(|other| other.product.is_some_and(|it| std::ptr::eq(it, rival))) {
+    let line = document.whole_lines(name.range.clone());
+    let around = sentence.start.min(line.start)..sentence.end.max(line.end);
+    if names.within(&around).iter().take(50).any(|other| other.product.is_some_and(|it| std::ptr::eq(it, rival))) {
         return None;
     }
     let evidence = Evidence::new(&manifest.path, place_of(&manifest.document, &dependency.name, &dependency.written));
@@ -275,6 +277,7 @@ fn spelled(page: &Page, names: &Names) -> Vec<Contradiction> {
         .iter()
         .cloned()
         .chain(bare)
+        .chain(document.statements().iter().filter_map(|it| head(page, it)))
         .filter_map(package)
         .take(MAX_SUSPECTS)
         .filter_map(contradiction)

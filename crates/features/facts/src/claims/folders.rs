@@ -82,6 +82,10 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
         // A rule draws a test, or a file and its test, to show where tests go.
         let is_its_test = |other: &str| expected::is_test(other) && path::stem(path::stem(other)) == path::stem(name);
         let is_minor = is_sketch
+            // Tests write into their fixtures.
+            || path::below(place, page.base).is_some_and(|it| it.contains("fixtures/"))
+            // A rule lays down folders that are made when first needed.
+            || !page.is_main && !is_file
             || skips_source_folder(page, place)
             || last == index && has_alias(page, place)
             || !page.is_main
@@ -104,7 +108,11 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
         return Vec::new();
     }
     if !is_sure {
-        found.clear();
+        // No program writes source or a tool's settings.
+        let is_kept =
+            |name: &str| expected::is_source(name) || ["ini", "toml"].map(Some).contains(&path::extension(name));
+        found.retain(|it| is_kept(&document[it.range.clone()]) || it.echoes.len() > 2);
+        found.iter_mut().for_each(|it| it.is_minor = true);
     }
     let described = (0..places.len()).filter(|at| !is_hedged(*at) && !is_filled_at_run_time(*at));
     let noted =

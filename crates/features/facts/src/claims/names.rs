@@ -19,6 +19,7 @@ pub struct Stated {
     pub range: Range<usize>,
     /// A minimum, or one of several: "3.9+", "18 or 20", or a cell that has one for each name before it.
     pub is_open: bool,
+    pub is_minimum: bool,
 }
 
 /// In order.
@@ -110,9 +111,9 @@ fn stated(text: &str, end: usize, is_product: bool) -> Option<Stated> {
         .trim_start_matches(['-', '–', '~', '〜', '～', '/', ',', '、', ' ', '&', '`', '^'])
         .trim_start_matches("and ")
         .trim_start_matches("to ");
-    let is_open = gap.contains(['>', '≥'])
-        || tail.trim_start_matches(['*', '`']).starts_with(['+', '＋'])
+    let is_minimum = gap.contains(['>', '≥']) || tail.trim_start_matches(['*', '`']).starts_with(['+', '＋']);
+    let is_open = is_minimum
         || another.len() < next.len() && another.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
     let start = text.len() - number.len();
-    Some(Stated { version, range: start..start + length, is_open })
+    Some(Stated { version, range: start..start + length, is_open, is_minimum })
 }

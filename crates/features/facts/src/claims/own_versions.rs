@@ -43,7 +43,7 @@ pub(super) fn find(page: &Page) -> Vec<Contradiction> {
 
 fn stated_at(page: &Page, start: usize) -> Option<Stated> {
     let (version, length) = Version::read(&page.document.text()[start..]).filter(|(it, _)| it.0.len() == 3)?;
-    Some(Stated { version, range: start..start + length, is_open: false })
+    Some(Stated { version, range: start..start + length, is_open: false, is_minimum: false })
 }
 
 /// "Current version: 1.2.0".

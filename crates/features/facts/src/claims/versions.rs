@@ -28,8 +28,12 @@ pub struct Actual {
 
 pub(super) fn find(page: &Page) -> Vec<Contradiction> {
     let names = Names::of(page.document);
-    let stated = names.0.iter().filter_map(|name| Some((name, name.version.as_ref().filter(|it| !it.is_open)?)));
+    let stated = names
+        .0
+        .iter()
+        .filter_map(|name| Some((name, name.version.as_ref().filter(|it| !it.is_open || it.is_minimum)?)));
     let suspects = stated.filter_map(|(name, stated)| match verdict(page, name, &stated.version) {
+        Verdict::False(actual) if stated.is_minimum && !breaks_minimum(page, name, &stated.version, &actual) => None,
         // Text lags behind. A lone number far ahead counts something, as in "LangGraph 6 节点".
         Verdict::False(actual) if matches!(stated.version.0[..], [number] if number > actual.version.0[0].saturating_add(1) && number < 2000) => None,
         // A workflow or a hook may pin a tool's version for itself.
@@ -67,10 +71,21 @@ pub(super) fn contradiction(
     Contradiction {
         edits: vec![(stated.range.clone(), actual.version.shortened(stated.version.0.len()).to_string())],
         is_minor: is_in_passing
+            || stated.is_minimum
             || actual.is_incidental && range_of(page, stated).is_some()
             || stated.version.differs_at(&actual.version) == Some(2),
         ..Contradiction::new(start..stated.range.end, message, Some(actual.evidence))
     }
+}
+
+/// A library is older than its stated minimum, or a manifest refuses the runtime's.
+fn breaks_minimum(page: &Page, name: &Name, stated: &Version, actual: &Actual) -> bool {
+    let Some(runtime) = name.product.filter(|it| it.presence == Presence::Runtime) else {
+        return actual.version.0 < stated.0;
+    };
+    let declared = runtimes::declared(page.project, runtime.packages().next().unwrap_or_default());
+    let mut required = declared.iter().filter(|it| !it.is_pin).peekable();
+    required.peek().is_some() && required.all(|it| !it.requirement.admits(stated))
 }
 
 /// What the text allows when it writes `^18.0.0` or `~5.1`.
@@ -114,6 +129,8 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
     let is_brief = is_listed || sentence.len() < 200;
     is_version
         && is_brief
+        // Outside a short entry, a minimum tells since when a feature exists.
+        && (!stated.is_minimum || is_listed && document[document.whole_lines(range.clone())].chars().nth(100).is_none())
         && !ends_a_longer_name(page, name)
         && !names.within(&sentence).iter().any(is_other_version)
         && stance::is_asserted(document, &range)
