@@ -324,3 +324,69 @@ fn a_declaration_and_a_command_are_not_the_file() {
     let text = "//- CLAUDE.md\nSee `app/cart/page.tsx`.\n//- app/page.tsx\n";
     check("missing-path", text, &["…does not exist. Correct it"]);
 }
+
+#[test]
+fn a_link_that_climbs_out_for_a_file_inside_is_a_warning() {
+    let with = |link: &str| format!("//- CLAUDE.md\nHello.\n//- app/CLAUDE.md\n[Top]({link}){SHOP}");
+    check("missing-path", &with("../../CLAUDE.md"), &["app/CLAUDE.md:1 Warning…outside…Did you mean ../CLAUDE.md?"]);
+    check("missing-path", &with("../../other/CLAUDE.md"), &[]);
+    in_shop("[Workspace](../app/jobs/mail.py)", &[]);
+}
+
+#[test]
+fn a_name_is_looked_for_in_the_folder_that_heads_its_list() {
+    let list = |name: &str| format!("- `app/jobs/`\n  - `mail.py`: sends\n  - `{name}`: shows");
+    in_shop(&list("a.ts"), &["CLAUDE.md:3 Info: a.ts is not in app/jobs."]);
+    in_shop(&list("sync.py"), &[]);
+    in_shop("- `app/jobs/`\n  - `a.ts`: calls them", &[]);
+}
+
+#[test]
+fn a_package_does_not_have_its_neighbours_files() {
+    let with = |line: &str| {
+        format!("//- CLAUDE.md\nHi.\n//- till/CLAUDE.md\n{line}\n//- till/src/a.ts\n//- kiosk/src/net.ts\n")
+    };
+    check("missing-path", &with("Requests use `src/net.ts`."), &["till/CLAUDE.md:1 Info: src/net.ts is not in till."]);
+    check("missing-path", &with("The kiosk uses `src/net.ts`."), &[]);
+}
+
+#[test]
+fn commands_diagrams_and_labels_name_files() {
+    for line in [
+        "`python bill_run.py`",
+        "`cd app/admin && ls`",
+        "```mermaid\ngraph TD\nA --> B[\"bill.py\"]\n```",
+        "- Charges: bill.py",
+        "Colors are in `theme.css`.",
+    ] {
+        in_shop(&format!("{JOBS}\n## More\n\n{line}"), &["…Info"]);
+    }
+    in_shop(&format!("{JOBS}\n`python script.py`\n\n- Models: TensorFlow.js"), &[]);
+    check("missing-path", &format!("//- CLAUDE.md\nHi.\n//- app/CLAUDE.md\nIt loads `../boot.py`.{SHOP}"), &["…Info"]);
+}
+
+#[test]
+fn notes_conventions_and_filed_copies_give_suggestions() {
+    in_shop("See `memory/tips.md`.\n//- memory/a.md", &["…Info"]);
+    in_shop("See `guides/tips.md`.\n//- guides/a.md", &["…Warning"]);
+    in_shop("- Specs: `.tool/specs/`\n//- .tool/a.md", &["…Info"]);
+    let rule = |other: &str| format!("Hi.\n//- .claude/rules/a.md\n- `{other}`\n- `app/web/shared.ts`");
+    in_shop(&rule("app/web/{page}.ts"), &["…Info"]);
+    in_shop(&rule("app/web/a.ts"), &["…Warning"]);
+    let source: String = (0..10).map(|at| format!("\n//- app/m{at}.py")).collect();
+    let filed = "Hi.\n//- notes/CLAUDE.md\nSee `app/jobs/bill.py`.\n//- notes/a.md\n//- notes/b.md\n//- notes/c.md"
+        .to_owned()
+        + &source;
+    in_shop(&filed, &["…Info"]);
+    in_shop(&filed.replace("notes/", "docs/"), &["…Warning"]);
+    in_shop(&format!("{filed}\n//- notes/run.py"), &["…Warning"]);
+}
+
+#[test]
+fn npm_needs_run_and_composer_has_scripts() {
+    each("missing-script", &["`npm build`"], &["…Warning: npm build fails…Write npm run build."]);
+    each("missing-script", &["`npm start`", "`npm install`", "The npm build is slow."], &[]);
+    let with = |line: &str| format!("//- CLAUDE.md\n{line}\n//- composer.json\n{{\"scripts\": {{\"lint\": \"x\"}}}}\n");
+    check("missing-script", &with("`composer run dev`"), &["…no composer.json has the script \"dev\""]);
+    check("missing-script", &with("`composer lint`, `composer install`"), &[]);
+}

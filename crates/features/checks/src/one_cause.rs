@@ -48,6 +48,7 @@ pub fn lower_repeated(scan: &Scan, diagnostics: &mut [Diagnostic]) {
         let document = scan.project.files.read(&found.path).unwrap_or_default();
         let line = document[document.whole_lines(found.range.clone())].trim();
         let is_boilerplate = is_boilerplate(&document, found.range.start);
+        let is_filed_away = crate::stale::expected::is_filed_away(scan.project, &found.path);
         let earlier = originals.entry(found.path.clone()).or_insert_with(|| earlier_mirrors(scan, &found.path));
         let first = *said.entry((found.path.clone(), found.message.clone())).or_insert(index);
         let echo = Related { path: found.path.clone(), range: found.range.clone(), message: "Here too.".to_owned() };
@@ -56,7 +57,7 @@ pub fn lower_repeated(scan: &Scan, diagnostics: &mut [Diagnostic]) {
         {
             diagnostics[first].related.push(echo);
         }
-        if first != index || is_boilerplate || earlier.iter().any(|it| it.text().contains(line)) {
+        if first != index || is_boilerplate || is_filed_away || earlier.iter().any(|it| it.text().contains(line)) {
             diagnostics[index].severity = Severity::Info;
         }
     }

@@ -151,6 +151,28 @@ pub fn is_sample(project: &Project, file: &str) -> bool {
     SAMPLES.split(' ').any(|word| folders.contains(word))
 }
 
+/// A main file in a sub-folder that holds documents and no source. Unless that is the project's manual, it is mostly a
+/// copy that nobody keeps up.
+pub fn is_filed_away(project: &Project, file: &str) -> bool {
+    struct IsFiledAway(bool);
+    let folder = path::folder(file);
+    let is_below = path::below(folder, &project.folder)
+        .is_some_and(|it| !it.is_empty() && !it.starts_with('.') && !it.contains("/."));
+    let find = || {
+        let tree = project.files.tree(&project.root);
+        let inside = || tree.files.iter().filter(|it| path::is_within(it, folder));
+        IsFiledAway(
+            inside().filter(|it| markdown::is_document(it)).count() > 3
+                && !inside().any(|it| is_source(it))
+                && crate::is_written(project, &project.root),
+        )
+    };
+    is_below
+        && !is_among("doc docs", path::name(folder))
+        && agents::MAIN_FILE_NAMES.contains(&path::name(file))
+        && project.files.memo(folder, find).0
+}
+
 /// A changelog or an archived document, which stays as it was written.
 pub fn is_record(project: &Project, file: &str) -> bool {
     let mut names = path::below(file, &project.root).unwrap_or("").split('/');

@@ -17,8 +17,15 @@ pub fn is_suspect(project: &Project, mention: &Mention) -> bool {
     let is_source = name.starts_with(char::is_alphabetic) && (expected::is_source(name) || name.ends_with('/'));
     mention.form == MentionForm::Code
         && !name.trim_end_matches('/').contains('/')
-        && (is_source || name.ends_with(".yml") || name.ends_with(".yaml") || is_settings(name))
+        && (is_source || is_written_by_hand(name) || is_settings(name))
         && super::tree(project).named(name).is_empty()
+}
+
+fn is_written_by_hand(name: &str) -> bool {
+    path::extension(name).is_some_and(|it| {
+        ["yml", "yaml"].contains(&it)
+            || ["css", "scss", "bat", "sql"].contains(&it) && name.starts_with(char::is_alphabetic)
+    })
 }
 
 fn is_settings(name: &str) -> bool {
@@ -50,6 +57,7 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     if !places.named(name).is_empty()
         || is_folder && (!is_head || expected::is_filled_at_run_time(name))
         || expected::is_placeholder(name)
+        || stem == "script"
         // `snake_case.py` shows a spelling.
         || stem.to_lowercase().ends_with("case")
     {
@@ -79,7 +87,9 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     let recurring = neighbours.iter().filter(|it| places.named(&it.path).len() > 2).count();
     let is_listed = is_head && recurring * 3 < neighbours.len();
     let is_sure = is_listed && (near.is_mostly_found() || is_known && is_compound) || is_known && renamed.is_some();
-    let is_stated = is_head && is_compound || is_settings(name) && entry.role == Role::Instructions;
+    let is_stated = is_head && is_compound
+        || entry.role == Role::Instructions
+            && (is_settings(name) || is_compound && super::unmarked::is_run(document, mention));
     let is_likely = is_known || renamed.is_some() || is_stated && facts::is_written(project, &project.root);
     (is_sure || is_likely).then_some((if is_sure { Severity::Warning } else { Severity::Info }, renamed))
 }

@@ -3,7 +3,7 @@ use super::cues::Wording;
 use super::reason::{is_listed, may_have_a_reason};
 use super::standing::Standing;
 use super::suggestion::Places;
-use super::{bare_name, expected, unmarked};
+use super::{bare_name, expected, misplaced, unmarked};
 use crate::{Check, Diagnostic, ENOUGH, Related, Scan, Severity};
 use agents::context::{Entry, Role};
 use analysis::project::Project;
@@ -24,19 +24,24 @@ pub static CHECK: Check = Check {
     summary: "A pointer or a path names a file or a section that isn't there.",
     explanation:
         "The agent wastes turns looking for it, or goes on without the rules that it held. Links, code spans, \
-bare paths, paths behind `@/` or `$lib/`, and the scripts and tests that commands run are checked, and so is the \
+bare paths, paths behind `@/` or `$lib/`, files in a diagram, and the scripts, tests and folders in commands are checked, and so is the \
 `#anchor` of a Markdown target. The finding lists the other places in the file that name the same thing.
 
 A path is not stale when it can be found from any folder of the project, when git ignores it, when it is a build \
 output or in a submodule, or when it is a placeholder such as `path/to/file.md`. Nor is it when its sentence gives it \
 as an example, says to create it, or doubts that it exists. Skills, commands and sub-agents are often written for any \
 project, so only their links and their own folders are checked. A name without its folder is a warning \
-where it heads an item among others that exist.
+where it heads an item among others that exist. So is a sub-folder's link that climbs above the repository for a file \
+that is inside it.
 
 It is a suggestion where the absence may have a reason:
 
 - The path is an alias or a command's argument, leaves out `src/`, or starts with another project's name.
-- It names data that a program may write, or follows \"a\", or is a folder in a list of proposals.
+- It names data, a note or a hidden folder that a program may write, or follows \"a\", or is a folder in a list of \
+proposals.
+- The project has the name, but not in the folder that heads its list, or only in the package next door.
+- A rule gives it among patterns such as `types/{name}.ts`.
+- Its main file is in a sub-folder that holds only documents, other than `docs/`.
 - It stands among the steps for adding something, or in the running text of an imported document.
 - Most of the folders that the file names are yet to be made.
 - Someone else publishes the text: a skill, or a framework's `<name-guidelines>` block.
@@ -65,7 +70,7 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
             let is_import = || imports.contains(&(&*entry.real, mention.written.start));
             !(entry.document[0..mention.written.start].ends_with('@') && is_import())
         });
-        let suspects = mentions.filter_map(|mention| Some((mention, suspect(scan.project, entry, mention)?)));
+        let suspects = mentions.clone().filter_map(|mention| Some((mention, suspect(scan.project, entry, mention)?)));
         let mut bare_names = 0;
         let stale = suspects
             // Each bare name is weighed against the others, so fewer of them are looked at.
@@ -79,6 +84,13 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
         let mut by_folder = FxHashMap::<String, usize>::default();
         let stale: Vec<_> = stale.take(ENOUGH).collect();
         let flagged = base::ranges::merged(stale.iter().map(|(mention, ..)| mention.range.clone()).collect());
+        let unflagged = mentions.filter(|it| !base::ranges::overlaps(&flagged, &it.range));
+        let strays = misplaced::find(scan.project, entry, unflagged).map(|(mention, folder)| {
+            let (name, folder) = (excerpt(&mention.path, 160), scan.project.display(&folder));
+            let message = format!("{name} is not in {folder}. Correct it or remove it.");
+            CHECK.diagnostic(&entry.real, mention.range.clone(), message).at_level(Severity::Info)
+        });
+        found.extend(strays);
         let mut echoed = FxHashSet::default();
         for (mention, stale, target) in stale {
             let is_gone = stale.range == mention.written && echoed.insert(&mention.path);
@@ -118,6 +130,9 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<Stal
 
 /// The target of a mention that is missing, or whose anchor may be.
 fn suspect(project: &Project, entry: &Entry, mention: &Mention) -> Option<String> {
+    if let Some(target) = overshot(project, entry, mention) {
+        return Some(target);
+    }
     let is_place = mention.path.trim_end_matches('/').contains('/') || mention.names_document();
     let is_checked = !mention.path.is_empty() && (is_place || mention.form == MentionForm::Link)
         || !super::is_portable(entry) && bare_name::is_suspect(project, mention);
@@ -125,9 +140,25 @@ fn suspect(project: &Project, entry: &Entry, mention: &Mention) -> Option<String
     (mention.anchor.is_some() || !project.files.exists(&target)).then_some(target)
 }
 
+/// The file that a sub-folder's link would reach if it stopped climbing at the root. What lies above has no say.
+fn overshot(project: &Project, entry: &Entry, mention: &Mention) -> Option<String> {
+    let is_climbing = mention.form == MentionForm::Link && mention.path.starts_with("../");
+    let folder = path::folder(&entry.real);
+    (is_climbing && entry.role == Role::Instructions && *folder != *project.root).then_some(())?;
+    let meant = path::join(&project.root, mention.path.trim_start_matches("../"));
+    let is_inside = |it: &str| path::is_within(it, &project.root);
+    let is_overshot = is_inside(folder) && is_inside(&meant) && !is_inside(&path::join(folder, &mention.path));
+    (is_overshot && project.files.is_file(&meant) && meant != *entry.real).then_some(meant)
+}
+
 fn verdict(project: &Project, entry: &Entry, mention: &Mention, target: &str) -> Option<Stale> {
     if expected::describes_another_state(project, entry) {
         return None;
+    }
+    if overshot(project, entry, mention).is_some() {
+        let problem = format!("{} is outside the repository.", excerpt(&mention.path, 160));
+        let meant = Some(wording::link_path(&entry.real, target));
+        return Some(Stale { severity: Severity::Warning, range: mention.written.clone(), problem, meant });
     }
     if project.files.exists(target) {
         let stale = missing_anchor(project, &entry.document, mention, target)?;
@@ -208,6 +239,9 @@ fn certainty(project: &Project, entry: &Entry, mention: &Mention, absence: &Abse
         _ if entry.role == Role::Skill && is_file && is_bundled => Severity::Warning,
         2.. if super::is_portable(entry) && is_file => Severity::Info,
         _ if super::is_portable(entry) => return None,
+        0 if written.starts_with("../") && expected::is_source(written) && entry.role == Role::Instructions => {
+            Severity::Info
+        }
         0 if written.starts_with("../") || written.contains('[') => return None,
         _ if entry.role != Role::Instructions && unmarked::is_argument(&entry.document, mention) => return None,
         0 if mention.names_document() && (mention.form == MentionForm::At || wording.points) => Severity::Warning,

@@ -3,6 +3,7 @@
 mod absence;
 mod bare_name;
 pub(crate) mod correct_path;
+mod misplaced;
 pub mod missing_path;
 mod missing_script;
 mod reason;

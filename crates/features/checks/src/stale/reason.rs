@@ -38,6 +38,12 @@ fn may_be_a_sample(project: &Project, entry: &Entry, mention: &Mention, absence:
                 && super::tree(project).named(path::name(other)).is_empty()
         })
     };
+    // Beside `types/{name}.ts`, it says where a thing is to go.
+    let is_among_patterns = || {
+        let section = &document.sections()[document.section_at(mention.range.start)].range;
+        let spans = base::ranges::starting_in(document.code_spans(), section, |it| it.start).iter().take(SAMPLE);
+        spans.map(|it| &document[it.clone()]).any(|it| it.contains("/{") || it.contains("/<"))
+    };
     unmarked::is_argument(document, mention)
         || written.contains('[')
         // "Adding a `public/feed.xml` would…" speaks of no file that is there.
@@ -45,7 +51,8 @@ fn may_be_a_sample(project: &Project, entry: &Entry, mention: &Mention, absence:
         || !mention.names_document() && Wording::around(document, &mention.range).is_in_recipe
         || shows_where_tests_go()
         || !absence.is_file && Standing::of_folders(project, document.mentions()).is_pattern()
-        || entry.role == Role::Rule && Standing::of_files(project, document.mentions()).is_pattern()
+        || entry.role == Role::Rule
+            && (Standing::of_files(project, document.mentions()).is_pattern() || is_among_patterns())
 }
 
 /// Under a longer name, in another project, at another time, or once a program has written it.
@@ -66,7 +73,10 @@ fn may_be_elsewhere(project: &Project, entry: &Entry, mention: &Mention, absence
         || absence.depth == 0 && is_of_another_project(project, document, mention)
         || (is_proposable() || facts::is_in_long_statement(document, start)) && facts::is_set_aside(document, start)
         || super::is_side_document(entry) && is_in_passing()
-        || is_data && (is_in_passing() || expected::is_filled_at_run_time(path::folder(written)))
+        || is_data && is_in_passing()
+        || (is_data || mention.names_document()) && expected::is_filled_at_run_time(path::folder(written))
+        // A tool makes its own folders when it first needs them.
+        || !absence.is_file && written.starts_with('.') && !written.starts_with("./") && !written.starts_with("../")
 }
 
 /// `backend/docs/api.md` and `workspace/CLAUDE.md` start with a project's name, and a link may have named one.

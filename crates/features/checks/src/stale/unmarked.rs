@@ -25,10 +25,14 @@ impl Unmarked {
                 StatementKind::Code if fence::language(text) == "mermaid" => {
                     let links = fence::lines(text).filter(|line| line.trim_start().starts_with("click "));
                     paths.extend(links.filter_map(|line| line.split('"').nth(1)).filter(|it| it.starts_with("./")));
+                    paths.extend(text.split(['[', ']', '"', '<']).filter(|it| is_source_name(it)));
                 }
                 StatementKind::Item { .. } => {
                     let bold = text.strip_prefix("**").and_then(|it| it.split_once("**"));
-                    paths.extend(bold.map(|it| it.0).filter(|it| expected::is_source(it) && !it.contains('/')));
+                    paths.extend(bold.map(|it| it.0).filter(|it| {
+                        (expected::is_source(it) || it.ends_with('/')) && !it.trim_end_matches('/').contains('/')
+                    }));
+                    paths.extend(text.rsplit_once([':', '：']).map(|it| it.1.trim()).filter(|it| is_source_name(it)));
                     let head = text.split([' ', ':', '：']).next().map(|it| it.trim_matches('*'));
                     paths.extend(head.filter(|it| it.ends_with('/') && it.matches('/').count() > 1));
                 }
@@ -58,6 +62,18 @@ impl Unmarked {
     }
 }
 
+/// Without backticks, `TensorFlow.js` is a product.
+fn is_source_name(label: &str) -> bool {
+    expected::is_source(label)
+        && !label.contains('/')
+        && !(label.ends_with(".js") && label.starts_with(char::is_uppercase))
+}
+
+/// Whether a mention is the script that a command runs.
+pub fn is_run(document: &Document, mention: &Mention) -> bool {
+    word_before(document, mention).is_some_and(|word| INTERPRETERS.contains(&word))
+}
+
 /// Whether a mention is only what follows an alias such as `@/`.
 pub fn is_aliased(document: &Document, mention: &Mention) -> bool {
     let before = &document[0..mention.range.start];
@@ -73,8 +89,11 @@ pub fn starts_elsewhere(document: &Document, mention: &Mention) -> bool {
 
 /// Whether a mention is given to a command, and so may be a sample of what to give it.
 pub fn is_argument(document: &Document, mention: &Mention) -> bool {
-    let mut before = document.ending(0..mention.range.start, 40).rsplit([' ', '`', '\n']);
-    before.next() == Some("") && before.next().is_some_and(is_reader)
+    word_before(document, mention).is_some_and(|word| is_reader(word) || word == "cd")
+}
+
+fn word_before<'a>(document: &'a Document, mention: &Mention) -> Option<&'a str> {
+    document.ending(0..mention.range.start, 40).strip_suffix(' ')?.rsplit([' ', '`', '\n']).next()
 }
 
 fn is_reader(word: &str) -> bool {
@@ -107,7 +126,8 @@ fn argument(command: &str) -> Option<&str> {
     let is_file = |it: &&str| it.contains('/') && expected::has_file_extension(it) && !is_sample(it);
     let template =
         words().nth(1).filter(|it| words().next() == Some("cp") && expected::is_env_template(path::name(it)));
-    template.or_else(|| given.find_map(|(_, file)| file.split(':').next().filter(is_file)))
+    let folder = words().nth(1).filter(|it| words().next() == Some("cd") && it.trim_end_matches('/').contains('/'));
+    template.or(folder).or_else(|| given.find_map(|(_, file)| file.split(':').next().filter(is_file)))
 }
 
 /// `./release.sh --dry`, `uv run python tools/seed.py`.
@@ -115,6 +135,7 @@ fn script(command: &str) -> Option<&str> {
     let mut words = command.split_whitespace().take(4);
     let word = words.find(|word| !INTERPRETERS.contains(word) && !["$", "uv", "poetry", "npx"].contains(word))?;
     let is_run = word.starts_with("./")
-        || word.contains('/') && (word.ends_with(".sh") || !command.trim_start().starts_with(word));
+        || word.contains('/') && word.ends_with(".sh")
+        || !command.trim_start().starts_with(word);
     (is_run && path::extension(word).is_some_and(|it| SCRIPTS.contains(&it))).then_some(word)
 }
