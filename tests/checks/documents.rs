@@ -93,3 +93,10 @@ fn a_record_stays_as_it_was_written() {
         check(code, &at("docs/team_history/notes.md"), &[]);
     }
 }
+
+#[test]
+fn a_prime_makes_another_id() {
+    let with = |id: &str| format!("//- CLAUDE.md\n| ID | Task |\n|---|---|\n| T-1 | Sort |\n| {id} | Ship |\n");
+    check("duplicate-anchor", &with("T-1'"), &[]);
+    check("duplicate-anchor", &with("T-1"), &["…Warning"]);
+}

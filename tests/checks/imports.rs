@@ -201,3 +201,10 @@ fn a_failed_import_after_a_condition_is_a_pointer() {
     }
     check("broken-import", &with("決済は、@docs/pay.md を読む。"), &["…Error"]);
 }
+
+#[test]
+fn a_package_that_touches_the_next_word_is_no_import() {
+    let text = "//- CLAUDE.md\n- 描画: @shop/draw経由のPaint.js\n//- package.json\n";
+    check("broken-import", &format!("{text}{{\"dependencies\": {{\"@shop/draw\": \"1\"}}}}"), &[]);
+    check("broken-import", &format!("{text}{{}}"), &["…Error"]);
+}

@@ -60,6 +60,8 @@ fn reading_that_costs_every_session() {
     {
         check("folder-read", &with_docs(order), &["CLAUDE.md:1 Warning: Reading all of docs/ costs"]);
     }
+    let smaller = format!("//- CLAUDE.md\nAlways read `docs/*.md`.\n//- docs/a.md\n{}", filler(300));
+    check("folder-read", &smaller, &["CLAUDE.md:1 Info"]);
     check("folder-read", &with_docs("When auditing, read all files in `docs/`."), &[]);
 }
 

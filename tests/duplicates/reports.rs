@@ -208,3 +208,31 @@ fn tells_what_a_section_adds_to_the_skill_that_it_restates() {
     assert_eq!(found.missing.into_iter().map(|range| &document[range]).collect::<Vec<_>>(), [extra]);
     assert_eq!(restated(2), None);
 }
+
+const RELEASE: &str = "## Release\n- Bump the version in the manifest and in the installer script.
+- Write the changelog entry from the merged pull requests of the milestone.
+- Build the archives for Linux, macOS and Windows on the shared runners.
+- Sign every archive with the hardware key that the release manager keeps.
+- Upload the checksums beside the archives in the public bucket.
+- Announce the release in the community forum and the mailing list.\n";
+
+#[test]
+fn what_two_guides_or_a_filed_copy_share_is_an_info() {
+    let own = |name: &str| -> String { (0..300).map(|at| format!("{name}{at}x {name}{at}y. ")).collect() };
+    let pair = |first: &str, second: &str| {
+        format!("//- {first}\n{}\n\n{RELEASE}//- {second}\n{}\n\n{RELEASE}", own("a"), own("b"))
+    };
+    assert_eq!(severities(&pair("CLAUDE.md", ".claude/rules/b.md")), [Severity::Warning; 2]);
+    assert_eq!(severities(&pair(".claude/rules/a.md", ".claude/rules/b.md")), [Severity::Info; 2]);
+    let source: String = (0..10).map(|at| format!("//- src/m{at}.py\n")).collect();
+    let nested = pair("CLAUDE.md", "notes/CLAUDE.md") + &source;
+    assert_eq!(severities(&nested), [Severity::Warning; 2]);
+    assert_eq!(severities(&(nested + "//- notes/a.md\n//- notes/b.md\n//- notes/c.md\n")), [Severity::Info; 2]);
+}
+
+#[test]
+fn a_section_in_other_words_within_one_file_is_an_info() {
+    let twice = |last: &str| format!("//- CLAUDE.md\n{RELEASE}- Run the tests before you commit.\n{RELEASE}- {last}\n");
+    assert_eq!(severities(&twice("Run the tests before you commit.")), [Severity::Warning; 2]);
+    assert_eq!(severities(&twice("Before committing, always run tests.")), [Severity::Info; 2]);
+}

@@ -19,7 +19,9 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
         let mut firsts = FxHashMap::default();
         for piece in pieces::of(&document).0.iter().filter(|piece| !piece.id.is_empty()) {
             let Some(among) = unique_among(&document, piece) else { continue };
-            let name = &document[piece.id.clone()];
+            // `D-6'` is a variant of `D-6`.
+            let rest = document.text()[piece.id.end..].trim_start_matches(['\'', '′', '’']);
+            let name = &document[piece.id.start..document.text().len() - rest.len()];
             let first = firsts.entry((among, name.to_lowercase())).or_insert(&piece.id);
             if **first != piece.id {
                 let (name, line) = (excerpt(name, 80), document.line(first.start));

@@ -24,8 +24,8 @@ The second copy costs tokens and teaches nothing, and sooner or later only one o
 Remove one copy. The quick fix says which one is safe to remove. A copy kept for another agent, in a sibling \
 package or behind a pointer is not reported. A likeness that may be there on purpose, such as a recap in other \
 words or a step of a procedure, is only an info. So is a copy that wastes under 100 tokens and \
-under a sixth of either resident file, a rewording that wastes under 50, what two scoped rules share, and what an \
-example project repeats.",
+under a sixth of either resident file, a rewording that wastes under 50, a rewording within one file, what two scoped rules share, under a sixth of two \
+guides beside the main file, and what an example project or a folder of documents repeats.",
     run,
 };
 
@@ -48,7 +48,8 @@ fn run(scan: &Scan, diagnostics: &mut Vec<Diagnostic>) {
         };
         let are_scoped =
             finding.path() != &finding.twin().path && is_scoped(finding.path()) && is_scoped(&finding.twin().path);
-        let is_sample = |real: &str| expected::is_sample(scan.project, real);
+        let is_sample =
+            |real: &str| expected::is_sample(scan.project, real) || expected::is_filed_away(scan.project, real);
         let is_kit = is_sample(finding.path()) != is_sample(&finding.twin().path);
         let is_worth_fixing = is_worth_fixing(finding, tokens) && !are_scoped && !is_kit;
         let level = if is_worth_fixing && finding.is_clear_waste() { Severity::Warning } else { Severity::Info };
@@ -62,13 +63,18 @@ fn is_worth_fixing(finding: &Finding, tokens: usize) -> bool {
     let sizes = [&finding.pairs[0].0, finding.twin()].map(|spot| spot.document.text().len());
     let copied: usize = finding.pairs.iter().map(|(own, twin)| own.range.len().min(twin.range.len())).sum();
     let is_noticeable = finding.load == Load::Always && copied * NOTICEABLE_SHARE >= sizes[0].min(sizes[1]);
-    let is_large = tokens >= LEAST_TOKENS || is_noticeable;
+    // Two guides beside the main file are each written to be read alone.
+    let is_guide = |file: &str| !agents::MAIN_FILE_NAMES.contains(&base::path::name(file));
+    let are_guides =
+        finding.path() != &finding.twin().path && is_guide(finding.path()) && is_guide(&finding.twin().path);
+    let is_large = tokens >= LEAST_TOKENS && !are_guides || is_noticeable;
     // A skill or a command is written to stand by itself, and a line that many files have is their letterhead.
     let is_apart =
         matches!(finding.load, Load::Listed | Load::OnDemand) || finding.other_twins.len() > 1 && tokens < LEAST_TOKENS;
     // Like sections of one file are mostly the same steps for two subjects.
-    let is_parallel =
-        finding.verdict != Verdict::Same && finding.path() == &finding.twin().path && has_names_of_its_own(finding);
+    let is_parallel = finding.verdict != Verdict::Same
+        && finding.path() == &finding.twin().path
+        && (finding.verdict != Verdict::Edited || has_names_of_its_own(finding));
     is_large && !is_apart && !is_parallel && (finding.verdict == Verdict::Same || tokens >= LEAST_REWORDED_TOKENS)
 }
 

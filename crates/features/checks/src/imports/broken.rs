@@ -190,7 +190,11 @@ pub fn is_meant(project: &Project, holder: &Entry, import: &Import) -> bool {
         let first = written.split_once('/').map(|(first, _)| path::join(path::folder(&holder.real), first));
         first.is_some_and(|first| project.files.is_folder(&first))
     };
-    if import.surprise.is_some() || expected::is_placeholder(written) {
+    // Chinese and Japanese put no space after a package's name.
+    let start = written.split(|c: char| !c.is_ascii()).next().unwrap_or(written);
+    let is_package =
+        || start != written && start.contains('/') && !start.ends_with('/') && facts::is_dependency(project, start);
+    if import.surprise.is_some() || expected::is_placeholder(written) || is_package() {
         return false;
     }
     is_document(written)

@@ -15,7 +15,7 @@ pub static CHECK: Check = Check {
     severity: Severity::Warning,
     summary: "An order to read a whole folder, for every task.",
     explanation: "\"Read all files in `docs/` before any work\" costs as much as importing them all, and grows with the \
-folder. Raised from 5,000 tokens. Name the files that matter, each with when to read it.",
+folder. It is a suggestion from 5,000 tokens, and a warning from 10,000. Name the files that matter, each with when to read it.",
     run,
 };
 
@@ -44,7 +44,8 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
                     "Reading all of {} costs {more}{cost} in every session, for {more}{files}. Name the ones that matter, and say when.",
                     excerpt(written, 120)
                 );
-                found.push(CHECK.diagnostic(&entry.real, range.clone(), message));
+                let level = if tokens < FEWEST_TOKENS * 2 { Severity::Info } else { Severity::Warning };
+                found.push(CHECK.diagnostic(&entry.real, range.clone(), message).at_level(level));
             }
         }
     }
