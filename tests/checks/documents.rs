@@ -56,3 +56,47 @@ fn a_single_source_is_not_restated() {
         check("restated-source", &with(opening), &[]);
     }
 }
+
+#[test]
+fn a_little_of_a_long_source_is_one_suggestion() {
+    let with = |lines| {
+        let source = format!("This file is the single source of truth for ports.\n\n{}", crate::filler(80));
+        format!(
+            "//- CLAUDE.md\nRead docs/ports.md before opening a port.\n\n{}//- docs/ports.md\n{source}",
+            crate::filler(lines)
+        )
+    };
+    check("restated-source", &with(2), &["CLAUDE.md:3 Info"]);
+    check("restated-source", &with(12), &["CLAUDE.md:3 Warning"]);
+}
+
+#[test]
+fn notes_that_name_an_entry_twice_are_no_table_of_contents() {
+    let with = |second: &str| format!("//- CLAUDE.md\n- DB01 a\n- {second} b\n- DB09 c\n\n## DB01 One\n## DB02 Two\n");
+    check("missing-entry", &with("DB02"), &["…DB09"]);
+    check("missing-entry", &with("DB01"), &[]);
+}
+
+#[test]
+fn a_summary_may_have_rows_without_an_entry() {
+    let rows: String = (1..=5).map(|n| format!("| F-0{n} | Low |\n")).collect();
+    let text = format!("## Index\n| ID | Risk |\n|-|-|\n{rows}## F-01: a\n## F-02: b\n");
+    check("missing-entry", &pointed_to(&text), &["docs/adr.md:6 Info: F-03"]);
+}
+
+#[test]
+fn a_record_stays_as_it_was_written() {
+    let at = |file: &str| format!("//- CLAUDE.md\nSee {file}.\n//- {file}\n[a](#gone)\n## R-01: a\n## R-01: b\n");
+    for code in ["missing-entry", "duplicate-anchor"] {
+        check(code, &at("docs/notes.md"), &["…Warning"]);
+        check(code, &at("CHANGELOG.md"), &[]);
+        check(code, &at("docs/team_history/notes.md"), &[]);
+    }
+}
+
+#[test]
+fn a_prime_makes_another_id() {
+    let with = |id: &str| format!("//- CLAUDE.md\n| ID | Task |\n|---|---|\n| T-1 | Sort |\n| {id} | Ship |\n");
+    check("duplicate-anchor", &with("T-1'"), &[]);
+    check("duplicate-anchor", &with("T-1"), &["…Warning"]);
+}

@@ -121,6 +121,7 @@ fn with_source(text: &str, first_file: &str) -> String {
 #[test]
 fn a_library_that_nothing_names_is_absent() {
     for (line, name, usage) in [
+        ("Tokens are renewed daily (`node-cron`).", "node-cron", "import 'node-cron'"),
         ("Errors go to Sentry.", "Sentry", "env.SENTRY_DSN"),
         ("图表由 ECharts 绘制。", "ECharts", "load('https://cdn.test/echarts.js')"),
         ("株価は yfinance で取得する。", "yfinance", "import yfinance"),
@@ -293,6 +294,7 @@ fn a_library_that_may_be_elsewhere_is_a_suggestion() {
     check("stale-fact", &with_source("## Stack\n\n- Server: Express with Mongoose", ""), &["…Info", "…Info"]);
     let rule = with_source("", "//- .claude/rules/look.md\n## Frameworks\n\n- Charts as in ECharts");
     check("stale-fact", &rule, &["…Info: ECharts"]);
+    check("stale-fact", &with_source("Answers are kept in Redis/Memcached.", ""), &["…Info: Redis"]);
     let by_hand = "## Testing\n\nRoutes are tried with `route-harness`.\n\n```sh\npipx install route-harness\n```";
     check("stale-fact", &with_source(by_hand, ""), &["…Info: route-harness"]);
 }
@@ -376,4 +378,158 @@ fn a_missing_makefile_is_one_finding() {
 fn a_makefile_beside_a_generator_still_names_its_targets() {
     let project = Fixture::new("//- Makefile\nlint:\n//- CMakeLists.txt\n").project();
     assert_eq!(facts::script_names(&project), ["lint"]);
+}
+
+#[test]
+fn what_is_not_built_here_is_no_warning() {
+    for status in ["### Status: not yet implemented", "状态：规划中", "ステータス：未実装"] {
+        check("stale-fact", &with_source(&format!("## Hub\n\n{status}\n\n### Parts\n\nReact 17"), ""), &[]);
+    }
+    check("stale-fact", &with_source("## Hub\n\nStatus: live\n\n### Parts\n\nReact 17", ""), &["…Warning"]);
+    for line in ["在 Node.js 18 崩溃", "Node.js 18 でクラッシュ"] {
+        check("stale-fact", &with_source(line, ""), &[]);
+    }
+    let story = format!(
+        "{}The kit (`@acme/ledger@2.1`) pins `@testing-library/jest-dom` 5.1.0.",
+        "The link is slow. ".repeat(20)
+    );
+    check("stale-fact", &with_source(&story, ""), &["…Info: @acme/ledger", "…Info: @testing-library"]);
+    let client: String = (0..10).map(|n| format!("//- m{n}.ts\n")).collect();
+    check(
+        "stale-fact",
+        &format!("//- CLAUDE.md\nThe server is FastAPI.\n//- package.json\n{{}}\n{client}"),
+        &["…Info"],
+    );
+}
+
+#[test]
+fn a_tree_may_skip_the_source_folder_or_show_a_submodule() {
+    let files: String = ["a", "b", "c", "d"].map(|it| format!("//- core/src/{it}.rs\n")).concat();
+    let tree =
+        "```\n├── api/\n├── cli/\n├── src/\n└── core/\n    ├── a.rs\n    ├── b.rs\n    ├── c.rs\n    └── d.rs\n```";
+    check("stale-fact", &with_source(tree, &files), &["…Info: core/a.rs"]);
+    let tree = "```\nkit/\n├── api/\n├── cli/\n├── src/\n└── plugs/\n```";
+    check("stale-fact", &with_source(tree, ""), &["…Warning: plugs"]);
+    check("stale-fact", &with_source(tree, "//- kit/"), &[]);
+}
+
+#[test]
+fn a_tree_may_have_lost_its_root_or_what_its_notes_list() {
+    let below = |root: &str| with_source(&format!("```\n{root}\n├── cart.ts\n└── pay.ts\n```"), "");
+    check("stale-fact", &below("src/flows/"), &["…Info: src/flows is in this tree"]);
+    for root in ["other/flows/", "src/my-flow/", "src/uploads/"] {
+        check("stale-fact", &below(root), &[]);
+    }
+    let noted = |note: &str| with_source(&format!("```\nsrc/\n├── app/\n├── lib/  # {note}\n└── hooks/\n```"), "");
+    for note in ["db.ts, cache.ts", "db.ts、cache.ts", "缓存（cache.ts）"] {
+        check("stale-fact", &noted(note), &["…Info: cache.ts is in this tree"]);
+    }
+    for note in ["db.ts", "e.g. cache.ts", "Next.js helpers", "*.test.ts"] {
+        check("stale-fact", &noted(note), &[]);
+    }
+}
+
+#[test]
+fn a_call_graph_and_a_folder_with_an_alias_are_no_stale_tree() {
+    let graph = "```\nmain.ts\n├── api/\n├── cli/\n├── src/\n└── queue.ts\n```";
+    check("stale-fact", &with_source(graph, ""), &[]);
+    check("stale-fact", &with_source(&graph.replace("main.ts", "shop/"), ""), &["…Warning: queue.ts"]);
+    let tree = "```\nsrc/\n├── app/\n├── lib/\n├── hooks/\n└── ports/\n```";
+    check("stale-fact", &with_source(tree, "//- tsconfig.json\n{ \"@ports/*\": [\"./src/ports/*\"] }"), &["…Info"]);
+}
+
+#[test]
+fn a_package_may_lack_a_script_that_another_has() {
+    let with = |lead: &str| {
+        let package = "//- web/package.json\n{ \"scripts\": { \"dev\": \"x\", \"lint\": \"x\" } }";
+        with_source(
+            "",
+            &format!("{package}\n//- web/CLAUDE.md\n{lead}`pnpm run dev`, `pnpm run lint`, `pnpm run seed`"),
+        )
+    };
+    check("missing-script", &with(""), &["web/CLAUDE.md:1 Info: pnpm run seed fails here: web/package.json"]);
+    for lead in ["From the root: ", "在根目录：", "ルートで "] {
+        check("missing-script", &with(lead), &[]);
+    }
+    check("missing-script", &with_source("`pnpm build:win/mac`", ""), &["…Warning: pnpm build:win fails"]);
+}
+
+#[test]
+fn a_wrapped_note_and_a_comparison_state_no_fact() {
+    let tree = |last: &str| format!("```\nsrc/\n├── app/\n├── hooks/\n└── lib/  Helpers,\n          {last}\n```");
+    check("stale-fact", &with_source(&tree("which pages share"), ""), &[]);
+    check("stale-fact", &with_source(&tree("mail  # Letters"), ""), &["…Warning: src/lib/mail"]);
+    check("stale-fact", &with_source("| | Formik | Ours |\n|-|-|-|\n| Size | 9 | 1 |", ""), &[]);
+    let go: String = (0..10).map(|n| format!("//- m{n}.go\n")).collect();
+    check("stale-fact", &format!("//- CLAUDE.md\nIts twin is in TypeScript.\n//- go.mod\ngo 1.24\n{go}"), &["…Info"]);
+}
+
+#[test]
+fn a_name_may_stand_for_something_else() {
+    let with = |text: &str| {
+        let packages = r#"{ "dependencies": { "vue": "^3.4.0", "pixel-vue": "^1.8.0", "vitest": "^2.0.0" } }"#;
+        let files: String = (0..10).map(|n| format!("//- src/m{n}.ts\n")).collect();
+        format!("//- CLAUDE.md\n{text}\n//- package.json\n{packages}\n{files}")
+    };
+    for text in ["- Icons: Plain Vue 1.8.0", "The cart is on Vue v2.", "Tests use Jest.", "We bill with Stripe."] {
+        check("stale-fact", &with(text), &["…Warning"]);
+    }
+    for text in [
+        "- Icons: Pixel Vue 1.8.0",
+        "The cart is on Vue V2.",
+        "Tests use Jest matchers.",
+        "测试使用 Jest 匹配器。",
+        "テストは Jest のマッチャーを使用する。",
+    ] {
+        check("stale-fact", &with(text), &[]);
+    }
+    check("stale-fact", &with("Look as good as the best (Stripe, Notion)."), &["…Info"]);
+}
+
+#[test]
+fn a_tree_may_have_columns_and_what_a_tool_writes() {
+    let tree = |last: &str| with_source(&format!("```\nsrc/\n├── app/\n├── lib/\n├── hooks/\n└── {last}\n```"), "");
+    check("stale-fact", &tree("notes.md"), &["…Warning"]);
+    for last in ["work-log.md", "_/", "jobs/     ├── other/"] {
+        check("stale-fact", &tree(last), &[]);
+    }
+}
+
+#[test]
+fn a_listed_minimum_that_a_manifest_contradicts_is_a_suggestion() {
+    let files = "//- pyproject.toml\n[project]\nrequires-python = \">=3.11\"\ndependencies = [\"flask==2.3.0\"]\n";
+    let with = |text: &str| format!("//- CLAUDE.md\n{text}\n{files}");
+    for item in ["Python 3.9+", "Flask 3.1+"] {
+        crate::check("stale-fact", &with(&format!("## Stack\n- {item}")), &["…Info"]);
+    }
+    for text in ["## Stack\n- Python 3.12+\n- Flask 2.0+", "Python 3.9+ has generic lists."] {
+        crate::check("stale-fact", &with(text), &[]);
+    }
+}
+
+#[test]
+fn a_line_that_names_the_rival_too_explains() {
+    let files = "//- package.json\n{\"devDependencies\": {\"vitest\": \"3.0.0\"}}\n";
+    let with = |rest: &str| format!("//- CLAUDE.md\nThat flag is used with Jest.{rest}\n{files}");
+    crate::check("stale-fact", &with(""), &["…Warning"]);
+    crate::check("stale-fact", &with(" Vitest takes a pattern."), &[]);
+}
+
+#[test]
+fn a_trees_fixtures_loose_source_and_prescribed_folders_are_suggestions() {
+    let files = "//- app/a.py\n//- app/b.py\n//- app/fixtures/c.md\n//- app/web/d.py\n";
+    let tree = |holder: &str, last: &str| {
+        format!("//- {holder}\n```\napp/\n├── a.py\n├── b.py\n├── web/\n│   └── d.py\n{last}\n```\n{files}")
+    };
+    crate::check("stale-fact", &tree("CLAUDE.md", "└── fixtures/\n    └── plan.md"), &["…Info"]);
+    crate::check("stale-fact", &tree("CLAUDE.md", "│   └── a.py"), &["…Info"]);
+    crate::check("stale-fact", &tree("CLAUDE.md", "└── jobs/"), &["…Warning"]);
+    crate::check("stale-fact", &tree(".claude/rules/layout.md", "└── jobs/"), &["…Info"]);
+}
+
+#[test]
+fn a_scoped_package_in_bold_is_looked_for() {
+    let source: String = (0..10).map(|at| format!("//- src/m{at}.ts\n")).collect();
+    let text = format!("//- CLAUDE.md\n## Dependencies\n- **@shop/till**: pays\n//- package.json\n{{}}\n{source}");
+    crate::check("stale-fact", &text, &["…@shop/till is no dependency"]);
 }

@@ -60,6 +60,8 @@ fn reading_that_costs_every_session() {
     {
         check("folder-read", &with_docs(order), &["CLAUDE.md:1 Warning: Reading all of docs/ costs"]);
     }
+    let smaller = format!("//- CLAUDE.md\nAlways read `docs/*.md`.\n//- docs/a.md\n{}", filler(300));
+    check("folder-read", &smaller, &["CLAUDE.md:1 Info"]);
     check("folder-read", &with_docs("When auditing, read all files in `docs/`."), &[]);
 }
 
@@ -184,4 +186,59 @@ fn a_short_line_said_twice_is_a_suggestion() {
     };
     check("duplicate", &fixture(0), &["…Warning", "…Warning"]);
     check("duplicate", &fixture(10), &["…Info", "…Info"]);
+}
+
+#[test]
+fn blanks_and_example_projects_repeat_on_purpose() {
+    let form = "### [Date] [Title]\n- **Problem**: [what happened to the people who use it]\n- **Cause**: [why it happened in the first place]\n- **Lesson**: [what to do better the next time]\n\n";
+    check("duplicate", &format!("//- CLAUDE.md\n## Log\n\n{form}{form}"), &[]);
+    check("contradiction", "//- CLAUDE.md\n## 教訓\n\n- <教訓 1>\n- <教訓 2>\n", &[]);
+    let nested = |folder: &str| format!("//- CLAUDE.md\n{0}//- {folder}/CLAUDE.md\n{0}", filler(20));
+    check("duplicate", &nested("web"), &["…Warning", "…Warning"]);
+    check("duplicate", &nested("starter-app"), &["…Info", "…Info"]);
+}
+
+#[test]
+fn a_pointer_may_lead_to_a_nested_rule_through_the_file_beside_it() {
+    let with = |guide: &str| {
+        format!(
+            "//- AGENTS.md\nRead `web/GUIDE.md` there.\n//- web/GUIDE.md\n{guide}\n//- web/AGENTS.md\nNever issue a refund without approval.\n"
+        )
+    };
+    check("protected-rule-never-loaded", &with("Pages."), &["…Warning"]);
+    check("protected-rule-never-loaded", &with("See `AGENTS.md`."), &[]);
+}
+
+#[test]
+fn a_shared_label_makes_no_copy_of_a_rule() {
+    let fixture = "//- CLAUDE.md\nSee docs/git.md.\n\n- **FORBIDDEN**: Direct commits/pushes to main\n//- docs/git.md\n- **FORBIDDEN**: Any direct commits to main\n";
+    check("protected-rule-drift", fixture, &["…Info"]);
+}
+
+#[test]
+fn an_example_project_that_is_cut_off_is_a_suggestion() {
+    let nested = |folder: &str| format!("//- AGENTS.md\n{0}//- {folder}/AGENTS.md\n{0}", filler(400));
+    check("truncated", &nested("web"), &["…Warning"]);
+    check("truncated", &nested("examples/web"), &["…Info"]);
+}
+
+#[test]
+fn a_rule_and_the_ban_on_its_converse_agree() {
+    for (rule, converse, opposite) in [
+        ("Views must import models.", "Models must not import views.", "Views must not import models."),
+        ("页面可以依赖模型", "模型不能依赖页面", "页面不能依赖模型"),
+        ("上层可以调用下层", "下层不能调用上层", "上层不能调用下层"),
+        ("画面はモデルを参照する", "モデルは画面を参照しない", "画面はモデルを参照しない"),
+    ] {
+        let with = |other: &str| format!("//- CLAUDE.md\n- {rule}\n- {other}\n");
+        check("contradiction", &with(converse), &[]);
+        check("contradiction", &with(opposite), &["…Warning", "…Warning"]);
+    }
+}
+
+#[test]
+fn a_token_for_browsers_is_no_secret() {
+    let with = |role: &str| format!("//- CLAUDE.md\neyJ{}.{role}.{}\n", "h7Gc".repeat(12), "Q9zK".repeat(12));
+    check("pasted-credential", &with("eyJyb2xlIjoiYW5vbiJ9"), &[]);
+    check("pasted-credential", &with("eyJyb2xlIjoiYWRtaW4ifQ"), &["…Warning"]);
 }

@@ -192,3 +192,201 @@ fn an_absence_that_may_have_a_reason_is_a_suggestion() {
 fn a_missing_folder_is_one_finding() {
     in_shop("- `app/pay/card.py`: cards\n- `app/pay/bank.py`: banks", &["CLAUDE.md:1 Warning: app/pay/card.py"]);
 }
+
+#[test]
+fn a_path_of_another_project_or_of_a_recipe_is_a_suggestion() {
+    for text in [
+        "See `billing-api/docs/rates.md`.",
+        "See `workspace/CLAUDE.md`.",
+        "See `app/pay/card.py`.\n//- app/src/pay/card.py",
+        "## Adding a job\n\n1. The logic is in `app/jobs/rocket.py`.",
+        "## ジョブの追加\n\n1. `app/jobs/rocket.py` に処理を実装",
+        "- `app/.data/users.json`: accounts",
+        "[Rates](app/rates.md) is not implemented.",
+    ] {
+        in_shop(text, &["…Info"]);
+    }
+    in_shop("## Adding a job\n\n1. Edit `app/jobs/all.py`.", &["…Warning"]);
+    for label in ["Delete:", "删除：", "削除："] {
+        in_shop(&format!("- {label}\n  - `app/jobs/all.py`"), &[]);
+    }
+    in_shop("- Users can delete:\n  - `app/jobs/all.py`", &["…Warning"]);
+}
+
+#[test]
+fn an_entry_is_not_excused_by_words_about_what_the_code_does() {
+    for line in [
+        "- `app/jobs/forms/` - Inputs (text, date, etc.)",
+        "| Event store | `app/jobs/events.py` | Replays |\n|-|-|-|",
+        "- `app/jobs/wave.py`: 音声の波形を生成するもの",
+        "`app/jobs/env.py` 负责读取配置。",
+        "See `app/web/status-bar.ts`.",
+        "- app/jobs/old/: リトライ",
+    ] {
+        in_shop(line, &["…Warning"]);
+    }
+    for line in ["- `app/jobs/api.py` - generated", "- Output: `app/jobs/api.py`", "`app/jobs/a.py` に配置する。"]
+    {
+        in_shop(line, &[]);
+    }
+}
+
+#[test]
+fn paths_are_found_in_commands_diagrams_aliases_and_routes() {
+    let sources: String = (0..10).map(|n| format!("//- app/m{n}.py\n")).collect();
+    for (text, expected) in [
+        ("`pytest app/jobs/test_bill.py::test_total`", "Info: app/jobs/test_bill.py"),
+        ("```sh\ncd app && python jobs/seed/all.py\n```", "Info: jobs/seed/all.py"),
+        ("```sh\napp/jobs/up.sh\n```", "Warning: app/jobs/up.sh"),
+        ("```sh\ncp .env.example .env\n```", "Info: .env.example"),
+        ("Copy `.env.example` first.", "Info: .env.example"),
+        ("```mermaid\nclick A \"./app/jobs/NOTES.md\"\n```", "Warning: ./app/jobs/NOTES.md"),
+        ("Join classes with `@/lib/classes`.", "Info: lib/classes"),
+        ("The page is `app/web/[id]/page.tsx`.", "Info: app/web/[id]/page.tsx"),
+        ("[Diagrams](/app/diagrams/)", "Info: /app/diagrams/"),
+        ("- `src/app/jobs/`: work", "Warning: src/app/jobs/ does not exist. Did you mean app/jobs?"),
+        ("See `.agent/rules/`.", "Info: .agent/rules/"),
+        ("Retries are in `jobs/retry/`.", "Info: jobs/retry/"),
+        (
+            "Bundling is set in `vite.config.js`.\n//- vite.config.ts",
+            "Info: vite.config.js…Did you mean vite.config.ts?",
+        ),
+    ] {
+        in_shop(&format!("{text}\n{sources}"), &[&format!("…{expected}")]);
+    }
+    in_shop(&format!("- `bill_run.py`: charges\n{sources}"), &["…Info: bill_run.py"]);
+    // A project that is yet to be written lacks nearly everything.
+    in_shop("See `.agent/rules/`.\n\n- `bill_run.py`: charges", &[]);
+    for text in [
+        "`pytest app/jobs/test_file.py`, `rm -r app/jobs/a.py`",
+        "`@/web/a`, `$lib/` and `app/[feature]/page.tsx`",
+        "Copy `.env.example` first.\n//- .gitignore\n.env*",
+    ] {
+        in_shop(text, &[]);
+    }
+}
+
+#[test]
+fn a_missing_file_is_shown_wherever_it_is_named() {
+    let text = "See `app/jobs/bill.py`.\n\n```py\n# bill.py\n```\n\nNot rebill.py.\n\n## History\n\nbill.py";
+    let project = crate::Fixture::new(&format!("//- CLAUDE.md\n{text}{SHOP}")).project();
+    let found = checks::run(&project, None).into_iter().find(|it| it.code == "missing-path").unwrap();
+    assert_eq!(Vec::from_iter(found.related.iter().map(|it| it.range.start)), [text.find("# bill").unwrap() + 2]);
+}
+
+#[test]
+fn an_imported_story_and_a_frameworks_own_block_give_suggestions() {
+    let imported = |text: &str| format!("@log.md\n//- log.md\n{text}");
+    in_shop(&imported("`app/jobs/all.py` held every job."), &["log.md:1 Info"]);
+    in_shop(&imported("- `app/jobs/all.py`: every job"), &["log.md:1 Warning"]);
+    in_shop("@AGENTS.md\n//- AGENTS.md\n`app/jobs/all.py` holds every job.", &["AGENTS.md:1 Warning"]);
+    in_shop("@AGENTS.md\n//- AGENTS.md\n`pytest app/jobs/test_bill.py`", &["AGENTS.md:1 Info"]);
+    let tagged = |tag: &str| format!("<{tag}>\n\n## Build\n\nRun `npm run deploy`.\n\n</{tag}>");
+    each("missing-script", &[&tagged("kit-guidelines")], &["…Info"]);
+    each("missing-script", &[&tagged("rules")], &["…Warning"]);
+}
+
+#[test]
+fn a_path_from_the_root_is_not_suggested_after_an_alias_or_a_cd() {
+    let moved = "\n//- app/new/jobs/bill.py";
+    in_shop(&format!("`python app/jobs/bill.py`{moved}"), &["…Did you mean app/new/jobs/bill.py?"]);
+    in_shop(&format!("`cd app && python old/jobs/bill.py`{moved}"), &["…Correct it"]);
+    in_shop(&format!("`@/app/jobs/bill.py`{moved}"), &["…Info…Correct it"]);
+}
+
+#[test]
+fn a_path_that_is_deleted_or_only_imagined_is_no_warning() {
+    let gone = [
+        "- `src/api/mock.ts`削除（未使用）",
+        "- `src/api/mock.ts` を削除",
+        "- 清理了 `src/api/mock.ts` 等。",
+        "- Previous state: `src/api/mock.ts`.",
+        "把心得追加到 `docs/lessons.md`。",
+        "Call it with sheet='src/api/mock.css' first.",
+    ];
+    each("missing-path", &gone, &[]);
+    each("missing-path", &["- `src/api/mock.ts` 删除用户", "- `src/api/mock.ts` 等待回复"], &["…Warning"]);
+    each("missing-path", &["Having a `src/api/mock.ts` hides the route."], &["…Info"]);
+    for lead in ["Suggested:", "建议补充：", "推奨："] {
+        let text = format!("//- CLAUDE.md\n{lead}\n- `src/api/mocks/`\n{PROJECT}");
+        check("missing-path", &text, &["…Info"]);
+    }
+}
+
+#[test]
+fn a_declaration_and_a_command_are_not_the_file() {
+    let files = "//- a.ts\n//- b.ts\n//- c.ts\n//- cart.ts\n";
+    let with = |name: &str| format!("//- CLAUDE.md\nWe have `a.ts`, `b.ts`, `c.ts` and `{name}`.\n{files}");
+    check("missing-path", &with("cart.d.ts"), &[]);
+    check("missing-path", &with("till.d.ts"), &["…Info"]);
+    let text = format!("//- CLAUDE.md\nSee docs/triage.md.\n//- .claude/commands/triage.md\nGo.\n{PROJECT}");
+    check("missing-path", &text, &["…does not exist. Correct it"]);
+    let text = "//- CLAUDE.md\nSee `app/cart/page.tsx`.\n//- app/page.tsx\n";
+    check("missing-path", text, &["…does not exist. Correct it"]);
+}
+
+#[test]
+fn a_link_that_climbs_out_for_a_file_inside_is_a_warning() {
+    let with = |link: &str| format!("//- CLAUDE.md\nHello.\n//- app/CLAUDE.md\n[Top]({link}){SHOP}");
+    check("missing-path", &with("../../CLAUDE.md"), &["app/CLAUDE.md:1 Warning…outside…Did you mean ../CLAUDE.md?"]);
+    check("missing-path", &with("../../other/CLAUDE.md"), &[]);
+    in_shop("[Workspace](../app/jobs/mail.py)", &[]);
+}
+
+#[test]
+fn a_name_is_looked_for_in_the_folder_that_heads_its_list() {
+    let list = |name: &str| format!("- `app/jobs/`\n  - `mail.py`: sends\n  - `{name}`: shows");
+    in_shop(&list("a.ts"), &["CLAUDE.md:3 Info: a.ts is not in app/jobs."]);
+    in_shop(&list("sync.py"), &[]);
+    in_shop("- `app/jobs/`\n  - `a.ts`: calls them", &[]);
+}
+
+#[test]
+fn a_package_does_not_have_its_neighbours_files() {
+    let with = |line: &str| {
+        format!("//- CLAUDE.md\nHi.\n//- till/CLAUDE.md\n{line}\n//- till/src/a.ts\n//- kiosk/src/net.ts\n")
+    };
+    check("missing-path", &with("Requests use `src/net.ts`."), &["till/CLAUDE.md:1 Info: src/net.ts is not in till."]);
+    check("missing-path", &with("The kiosk uses `src/net.ts`."), &[]);
+}
+
+#[test]
+fn commands_diagrams_and_labels_name_files() {
+    for line in [
+        "`python bill_run.py`",
+        "`cd app/admin && ls`",
+        "```mermaid\ngraph TD\nA --> B[\"bill.py\"]\n```",
+        "- Charges: bill.py",
+        "Colors are in `theme.css`.",
+    ] {
+        in_shop(&format!("{JOBS}\n## More\n\n{line}"), &["…Info"]);
+    }
+    in_shop(&format!("{JOBS}\n`python script.py`\n\n- Models: TensorFlow.js"), &[]);
+    check("missing-path", &format!("//- CLAUDE.md\nHi.\n//- app/CLAUDE.md\nIt loads `../boot.py`.{SHOP}"), &["…Info"]);
+}
+
+#[test]
+fn notes_conventions_and_filed_copies_give_suggestions() {
+    in_shop("See `memory/tips.md`.\n//- memory/a.md", &["…Info"]);
+    in_shop("See `guides/tips.md`.\n//- guides/a.md", &["…Warning"]);
+    in_shop("- Specs: `.tool/specs/`\n//- .tool/a.md", &["…Info"]);
+    let rule = |other: &str| format!("Hi.\n//- .claude/rules/a.md\n- `{other}`\n- `app/web/shared.ts`");
+    in_shop(&rule("app/web/{page}.ts"), &["…Info"]);
+    in_shop(&rule("app/web/a.ts"), &["…Warning"]);
+    let source: String = (0..10).map(|at| format!("\n//- app/m{at}.py")).collect();
+    let filed = "Hi.\n//- notes/CLAUDE.md\nSee `app/jobs/bill.py`.\n//- notes/a.md\n//- notes/b.md\n//- notes/c.md"
+        .to_owned()
+        + &source;
+    in_shop(&filed, &["…Info"]);
+    in_shop(&filed.replace("notes/", "docs/"), &["…Warning"]);
+    in_shop(&format!("{filed}\n//- notes/run.py"), &["…Warning"]);
+}
+
+#[test]
+fn npm_needs_run_and_composer_has_scripts() {
+    each("missing-script", &["`npm build`"], &["…Warning: npm build fails…Write npm run build."]);
+    each("missing-script", &["`npm start`", "`npm install`", "The npm build is slow."], &[]);
+    let with = |line: &str| format!("//- CLAUDE.md\n{line}\n//- composer.json\n{{\"scripts\": {{\"lint\": \"x\"}}}}\n");
+    check("missing-script", &with("`composer run dev`"), &["…no composer.json has the script \"dev\""]);
+    check("missing-script", &with("`composer lint`, `composer install`"), &[]);
+}

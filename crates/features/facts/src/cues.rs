@@ -1,6 +1,6 @@
 //! What the words around a name say about whether the thing exists.
 
-use crate::expected::has_file_extension;
+use crate::expected::{has_file_extension, is_filled_at_run_time, is_source};
 use base::memo::{self, Memo};
 use language::lists::stale::*;
 use language::{Lists, negation, sentence_around};
@@ -15,10 +15,14 @@ pub struct Wording {
     /// It sends the reader there: "see", 详见, を参照.
     pub points: bool,
     pub is_example: bool,
+    /// Its own sentence says that it may be absent.
+    pub is_doubted: bool,
     /// It is an example, may be absent, is gone, or is named only to be rejected.
     pub is_hedged: bool,
     /// Someone is to write it.
     pub is_to_be_made: bool,
+    /// It stands among the steps for adding something, which may show them on a made-up name.
+    pub is_in_recipe: bool,
 }
 
 impl Wording {
@@ -51,10 +55,14 @@ impl Wording {
         });
         let heading = above.iter().find(|above| above.kind == AboveKind::Heading);
         let heading = heading.map_or("", |heading| document.ending(heading.range.clone(), REACH));
-        Self::of(before, after, last_sentences.fold(0, |lists, sentence| lists | cues(sentence)), cues(heading))
+        let introduction = last_sentences.fold(0, |lists, it| lists | cues(it) & !REMOVAL | LEXICON.exactly(it));
+        let written = text[name.clone()].trim_matches('`');
+        let is_code =
+            is_source(written) || written.ends_with('/') && !is_filled_at_run_time(&written[..written.len() - 1]);
+        Self::of(before, after, introduction, cues(heading), is_code)
     }
 
-    fn of(before: &str, after: &str, introduction: Lists, heading: Lists) -> Self {
+    fn of(before: &str, after: &str, introduction: Lists, heading: Lists, is_code: bool) -> Self {
         let (found_before, found_after) = (LEXICON.find_in_prose(before), LEXICON.find_in_prose(after));
         let says = |lists| found_before.has(lists) || found_after.has(lists);
         // The verb is among the last three words, and in the last clause.
@@ -72,25 +80,54 @@ impl Wording {
             || before.ends_with(" as ")
             || before.trim_start_matches(['*', '_']).starts_with("Example ")
             || ["-style", "-like"].iter().any(|suffix| after.starts_with(suffix));
-        let is_among_examples =
-            found_after.has(EXAMPLE_AFTER) || introduction & EXAMPLE != 0 || heading & EXAMPLE_HEADINGS != 0;
+        // In "Log store: `log.py` - saved runs, etc." the other words tell what the code does.
+        let label = label_of_entry(before, after).filter(|_| is_code);
+        let next_word =
+            after.trim_start_matches(['`', ' ', 'を']).split(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+        // 等 is "etc." by itself, and the start of many other words.
+        let is_among_examples = (found_after.has(EXAMPLE_AFTER) || next_word == "等") && label.is_none()
+            || introduction & EXAMPLE != 0
+            || heading & EXAMPLE_HEADINGS != 0;
         let is_example = is_shown || !points && is_among_examples;
         // 原 is "the former" before a name, and part of many other words.
         let is_not_now = says(NOT_NOW)
             || before.trim_end().ends_with('原')
-            || introduction & (DOUBT | NOT_NOW) != 0
+            || introduction & (DOUBT | NOT_NOW | REMOVAL) != 0
+            || LEXICON.exactly(next_word) & REMOVAL != 0
             || becomes_another_file(after);
         // "x generates the client" takes it for granted that x is there.
         let is_added_to = found_before.has(ADDING) && before.ends_with(" to ");
-        let is_made =
-            found_before.has(CREATION) && !is_added_to || before.ends_with("→ ") || found_after.has(CREATION_AFTER);
+        let is_made = match label {
+            Some(label) => {
+                let is_at_an_end = |it: &language::Match| {
+                    after[..it.range.start].chars().filter(|c| c.is_alphanumeric()).count() < 5
+                        || after[it.range.end..].starts_with([')', '）', 'さ'])
+                };
+                LEXICON.exactly(label) & CREATION != 0
+                    || found_before.has(CREATION_AFTER)
+                    || found_after.of(CREATION_AFTER).any(is_at_an_end)
+            }
+            None => {
+                found_before.has(CREATION) && !is_added_to || before.ends_with("→ ") || found_after.has(CREATION_AFTER)
+            }
+        };
         Self {
             points,
             is_example,
+            is_doubted: says(DOUBT),
             is_hedged: is_example || says(DOUBT) || !points && (is_not_now || is_rejected(before, after)),
             is_to_be_made: !points && (is_made || introduction & CREATION != 0),
+            is_in_recipe: heading & RECIPE_HEADINGS != 0 && !points && !is_added_to && !says(EDITING),
         }
     }
+}
+
+/// The few words, or none, that stand before a name which is followed by its description or by nothing.
+fn label_of_entry<'a>(before: &'a str, after: &str) -> Option<&'a str> {
+    let (label, after) = (before.trim_matches(['*', ' ']), after.trim_start_matches(['*', ' ']));
+    let is_described = after.starts_with(['-', '–', '—', ':', '：', '|', '←']);
+    let is_label = label.ends_with([':', '：', '|']) && label.len() < 40 && label.split(' ').count() < 6;
+    (label.is_empty() && is_described || is_label && (is_described || after.is_empty())).then_some(label)
 }
 
 fn cues(text: &str) -> Lists {

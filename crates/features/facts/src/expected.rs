@@ -3,10 +3,11 @@
 use agents::context::{Entry, Role};
 use analysis::project::Project;
 use base::path;
+use std::borrow::Cow;
 
 const OUTPUTS: &str = "dist build out target node_modules coverage tmp temp .tmp .cache .next .nuxt .turbo .venv venv \
     __pycache__ .git generated __generated__ gen logs vendor _site _build .output";
-const STAND_INS: &str = "foo bar baz qux xxx xx yyy xyz nnn nnnn yyyy your my some something somefile placeholder \
+const STAND_INS: &str = "foo baz qux xxx xx yyy xyz nnn nnnn yyyy your my some something somefile placeholder \
     filename whatever here mycommand myfile myapp myfeature mymodule myservice";
 const KINDS_OF_FOLDER: &str =
     "feature module component entity category topic folder dir directory sub subdir subfolder";
@@ -18,7 +19,9 @@ const FILLED_AT_RUN_TIME: &str = "data output outputs uploads downloads cache ba
     media static public assets images bin archive sessions state memory checkpoints artifacts exports screenshots secrets \
     worktrees debug";
 const TEMPLATES: &str = "template templates assets fixtures __fixtures__ testdata";
+const SAMPLES: &str = "template example sample fixture testdata starter scaffold archive";
 const PLANS: &str = "plan roadmap proposal todo backlog";
+const RECORDS: &str = "changelog history archive archived archives";
 const UNKEPT: &str = "taskmaster .taskmaster openspec .specify .bmad-core _bmad bmad vendor third_party archive";
 
 fn is_among(words: &str, word: &str) -> bool {
@@ -31,6 +34,7 @@ fn last_word(name: &str) -> &str {
 
 /// `path/to/file.md`, `src/YourComponent.tsx`, `notes/YYYY-MM-DD.md`, `docs/{topic}.md`.
 pub fn is_placeholder(written: &str) -> bool {
+    let written = &*without_route_parameters(written);
     let spaced: String = written.chars().flat_map(|c| [if c.is_uppercase() { ' ' } else { '\0' }, c]).collect();
     let spaced = spaced.replace('\0', "");
     let (is_gap, lowered) = (|c: char| !c.is_alphanumeric(), spaced.to_lowercase());
@@ -46,9 +50,21 @@ pub fn is_placeholder(written: &str) -> bool {
             .map(path::stem)
             .any(|part| ["-name", "_name", "Name", "名", "名称", "名稱", "名前"].iter().any(|end| part.ends_with(end)))
         || lowered.match_indices(" name").any(|(at, _)| KINDS_OF_FOLDER.split(' ').any(|kind| lowered[..at].ends_with(kind)))
-        || is_among("file name example topic feature", stem.split('.').next().unwrap_or(stem))
+        || is_among("file name example topic feature bar", stem.split('.').next().unwrap_or(stem))
         // `AGENTS.md/CLAUDE.md` is a choice of two.
         || written.contains(".md/")
+}
+
+/// `app/posts/[id]/` is the very name of a folder, unlike `app/[feature]/`.
+pub fn without_route_parameters(written: &str) -> Cow<'_, str> {
+    if !written.contains("/[") || !written.split('/').any(|name| is_among("app pages routes", name)) {
+        return written.into();
+    }
+    let is_parameter = |name: &str| {
+        let inner = name.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+        inner.is_some_and(|it| it.starts_with("...") || it.ends_with("Id") || is_among("id slug locale lang token", it))
+    };
+    written.split('/').map(|name| if is_parameter(name) { "id" } else { name }).collect::<Vec<_>>().join("/").into()
 }
 
 /// `feature` in `tests/feature/a.ts` stands for any feature, unless the project has a folder of that name.
@@ -58,7 +74,7 @@ pub fn names_a_kind_of_folder(name: &str) -> bool {
 
 /// Git keeps no empty folder, and these fill up while the program runs.
 pub fn is_filled_at_run_time(folder: &str) -> bool {
-    is_among(FILLED_AT_RUN_TIME, path::name(folder))
+    is_among(FILLED_AT_RUN_TIME, path::name(folder).trim_start_matches('.'))
 }
 
 pub fn has_file_extension(path: &str) -> bool {
@@ -72,6 +88,24 @@ pub fn is_source(path: &str) -> bool {
 /// `cart.test.ts` or `cart.spec.ts`.
 pub fn is_test(path: &str) -> bool {
     path::extension(path::stem(path)).is_some_and(|kind| is_among("test spec", kind))
+}
+
+/// `service.ts` may stand for `user.service.ts`.
+pub fn is_short_for_a_file(project: &Project, name: &str) -> bool {
+    let is_longer = |file: &str| file.strip_suffix(name).is_some_and(|it| it.ends_with(['.', '-', '_']));
+    project.files.tree(&project.root).files.iter().any(|file| is_longer(file))
+}
+
+/// `vite.config.ts` and `.eslintrc.json`, whose tools take any of several extensions.
+pub fn is_tool_settings(name: &str) -> bool {
+    let stem = path::stem(name);
+    stem.ends_with(".config") && !stem.starts_with('.') && is_source(name)
+        || is_among(".eslintrc .prettierrc .babelrc", stem)
+}
+
+/// `.env.example`, which is committed in place of `.env`.
+pub fn is_env_template(name: &str) -> bool {
+    name.starts_with(".env") && path::extension(name).is_some_and(|it| is_among("example sample template", it))
 }
 
 /// Whether a word that ends like a file may be a package or a person: `next.js`, `scope/chart.js`, `jo.go`.
@@ -90,7 +124,8 @@ pub fn is_absent_by_design(project: &Project, path: &str) -> bool {
         let folders = modules.text().lines().filter_map(|line| line.trim().strip_prefix("path")?.split_once('='));
         folders.map(|(_, folder)| folder.trim()).any(|folder| path::is_within(rest, folder))
     };
-    absent.split('/').any(|part| is_among(OUTPUTS, part) || part.starts_with(".env") || part.contains(".local"))
+    let is_personal = |name: &str| (name.starts_with(".env") || name.contains(".local")) && !is_env_template(name);
+    absent.split('/').any(|part| is_among(OUTPUTS, part) || is_personal(part))
         || rest.starts_with(".git/")
         // A tool writes `graph-out/` or `.lint_cache/` at the top.
         || rest.split_once('/').is_some_and(|(top, _)| absent == rest && is_among("out output cache", last_word(top)))
@@ -108,6 +143,45 @@ pub fn describes_another_state(project: &Project, entry: &Entry) -> bool {
     folders.split('/').any(|name| is_among(TEMPLATES, name) || is_among(UNKEPT, name))
         || entry.role == Role::Import && is_among(PLANS, last_word(path::stem(&entry.real)))
         || ships_with_skill(project, &entry.real)
+}
+
+/// Whether it lies in a folder that is for other projects, or for tests.
+pub fn is_sample(project: &Project, file: &str) -> bool {
+    let folders = path::below(path::folder(file), &project.folder).unwrap_or("").to_lowercase();
+    SAMPLES.split(' ').any(|word| folders.contains(word))
+}
+
+/// A main file in a sub-folder that holds documents and no source. Unless that is the project's manual, it is mostly a
+/// copy that nobody keeps up.
+pub fn is_filed_away(project: &Project, file: &str) -> bool {
+    struct IsFiledAway(bool);
+    let folder = path::folder(file);
+    let is_below = path::below(folder, &project.folder)
+        .is_some_and(|it| !it.is_empty() && !it.starts_with('.') && !it.contains("/."));
+    let find = || {
+        let tree = project.files.tree(&project.root);
+        let inside = || tree.files.iter().filter(|it| path::is_within(it, folder));
+        IsFiledAway(
+            inside().filter(|it| markdown::is_document(it)).count() > 3
+                && !inside().any(|it| is_source(it))
+                && crate::is_written(project, &project.root),
+        )
+    };
+    is_below
+        && !is_among("doc docs", path::name(folder))
+        && agents::MAIN_FILE_NAMES.contains(&path::name(file))
+        && project.files.memo(folder, find).0
+}
+
+/// A changelog or an archived document, which stays as it was written.
+pub fn is_record(project: &Project, file: &str) -> bool {
+    let mut names = path::below(file, &project.root).unwrap_or("").split('/');
+    names.any(|name| is_among(RECORDS, last_word(path::stem(name))))
+}
+
+/// `work-log.md`, which is written as work goes on.
+pub fn is_log(name: &str) -> bool {
+    markdown::is_document(name) && is_among("log report", last_word(path::stem(name)))
 }
 
 /// Skills come with an `AGENTS.md` for people to copy. Nobody starts an agent beside it.

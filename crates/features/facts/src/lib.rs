@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod cues;
+pub mod echoes;
 pub mod expected;
 
 mod claims;
@@ -15,8 +16,9 @@ mod version;
 pub use claims::{Contradiction, Evidence, Subject, contradictions, read_ahead};
 pub use repeats::{Repeat, repeats};
 pub use repository::manifests::is_dependency;
-pub use repository::scripts::{Defined, script_names};
-pub use stance::{LONG_STATEMENT, is_set_aside};
+pub use repository::scripts::{Defined, package_lacks, script_names};
+pub use repository::sources::is_written;
+pub use stance::{is_in_long_statement, is_set_aside};
 
 use agents::context::{Entry, Role};
 use analysis::project::Project;

@@ -61,7 +61,12 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
         let mut declared = other.packages().flat_map(|package| manifests.declaring(package));
         Some((other, declared.find(|(manifest, _)| page.answers_to(&manifest.path))?))
     });
-    if !is_name || sentence.len() >= 200 || !stance::is_asserted(document, &name.range) {
+    // Products that head the columns of a table are being compared.
+    if !is_name
+        || kind == StatementKind::TableHeader
+        || sentence.len() >= 200
+        || !stance::is_asserted(document, &name.range)
+    {
         return None;
     }
     let is_locked = || product.packages().any(|it| !lockfiles::locked(page.project, home.ecosystem, it).is_empty());
@@ -84,11 +89,15 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
     is_false.then_some(())?;
     let Some((rival, (manifest, dependency))) = rival else {
         let found = missing(page, name.range.clone(), product.name(), Evidence::new(&home.path, 0..0));
-        let is_minor = !page.is_main && !is_listed || may_be_elsewhere(page, names, name, &home.path);
+        // A server in another language may have a repository of its own.
+        let is_remote = at_home.is_none() && (product.presence != Presence::Optional || !is_listed && !is_used());
+        let is_minor = !page.is_main && !is_listed || is_remote || may_be_elsewhere(page, names, name, &home.path);
         return Some(Contradiction { is_minor, ..found });
     };
     // "Jest/Vitest" leaves the choice open, and "Ruff (Black style)" explains.
-    if names.within(&sentence).iter().any(|other| other.product.is_some_and(|it| std::ptr::eq(it, rival))) {
+    let line = document.whole_lines(name.range.clone());
+    let around = sentence.start.min(line.start)..sentence.end.max(line.end);
+    if names.within(&around).iter().take(50).any(|other| other.product.is_some_and(|it| std::ptr::eq(it, rival))) {
         return None;
     }
     let evidence = Evidence::new(&manifest.path, place_of(&manifest.document, &dependency.name, &dependency.written));
@@ -103,15 +112,26 @@ fn absent(page: &Page, names: &Names, name: &Name, product: &Product) -> Option<
 /// Whether it may belong to another system, or to one that is yet to be built.
 fn may_be_elsewhere(page: &Page, names: &Names, name: &Name, manifest: &str) -> bool {
     let document = page.document;
-    let is_in_passing =
-        document.statement_at(name.range.start).is_some_and(|at| document.text_of(at).len() > stance::LONG_STATEMENT);
+    let is_in_passing = stance::is_in_long_statement(document, name.range.start);
     let beside = names.within(&stance::sentence(document, &name.range));
     let beside = || beside.iter().filter(|it| it.product.is_some_and(|it| it.presence != Presence::Runtime));
     let is_foreign = beside().count() > 1 && !beside().any(|it| is_declared(page, it));
     // Advice from elsewhere stands among no library that the project has.
     let section = &document.sections()[document.section_at(name.range.start)].range;
     let is_borrowed = !page.is_main && !names.within(section).iter().take(50).any(|it| is_declared(page, it));
-    is_in_passing || is_foreign || is_borrowed || !sources::is_written(page.project, path::folder(manifest))
+    // "Redis/Memcached" gives the kind of thing.
+    let is_choice = document.text()[name.range.end..].starts_with('/');
+    // "(Stripe, Notion, Figma)" names companies.
+    let is_company = name.product.is_some_and(|it| it.presence == Presence::Service)
+        && beside().count() == 1
+        && document[0..name.range.start].ends_with(['(', '（'])
+        && document.text()[name.range.end..].starts_with([',', '、']);
+    is_in_passing
+        || is_company
+        || is_choice
+        || is_foreign
+        || is_borrowed
+        || !sources::is_written(page.project, path::folder(manifest))
 }
 
 /// Among linters and formatters only those that do both stand in for another: ESLint and Prettier go together.
@@ -244,7 +264,7 @@ fn spelled(page: &Page, names: &Names) -> Vec<Contradiction> {
                 && ["pip install", "pipx ", "brew ", "cargo install", " -g "].iter().any(|it| line.contains(it))
         };
         is_false.then(|| Contradiction {
-            is_minor: document.text().lines().any(is_installed),
+            is_minor: stance::is_in_long_statement(document, range.start) || document.text().lines().any(is_installed),
             ..missing(page, range.clone(), name, Evidence::new(&home.path, 0..0))
         })
     };
@@ -257,6 +277,7 @@ fn spelled(page: &Page, names: &Names) -> Vec<Contradiction> {
         .iter()
         .cloned()
         .chain(bare)
+        .chain(document.statements().iter().filter_map(|it| head(page, it)))
         .filter_map(package)
         .take(MAX_SUSPECTS)
         .filter_map(contradiction)

@@ -28,8 +28,12 @@ pub struct Actual {
 
 pub(super) fn find(page: &Page) -> Vec<Contradiction> {
     let names = Names::of(page.document);
-    let stated = names.0.iter().filter_map(|name| Some((name, name.version.as_ref().filter(|it| !it.is_open)?)));
+    let stated = names
+        .0
+        .iter()
+        .filter_map(|name| Some((name, name.version.as_ref().filter(|it| !it.is_open || it.is_minimum)?)));
     let suspects = stated.filter_map(|(name, stated)| match verdict(page, name, &stated.version) {
+        Verdict::False(actual) if stated.is_minimum && !breaks_minimum(page, name, &stated.version, &actual) => None,
         // Text lags behind. A lone number far ahead counts something, as in "LangGraph 6 节点".
         Verdict::False(actual) if matches!(stated.version.0[..], [number] if number > actual.version.0[0].saturating_add(1) && number < 2000) => None,
         // A workflow or a hook may pin a tool's version for itself.
@@ -41,7 +45,12 @@ pub(super) fn find(page: &Page) -> Vec<Contradiction> {
     let claims = suspects.take(MAX_SUSPECTS).filter(|(name, stated, _)| is_claim(page, &names, name, stated));
     let false_ones = claims.map(|(name, stated, actual)| {
         let subject = name.product.map_or(&page.document[name.range.clone()], |product| product.name());
-        contradiction(page, subject, name.range.start, stated, actual)
+        let found = contradiction(page, subject, name.range.start, stated, actual);
+        // A story about one package tells of several of its versions.
+        let is_told = name.product.is_none()
+            && stance::kind_at(page.document, name.range.start) == Some(StatementKind::Paragraph)
+            && stance::is_in_long_statement(page.document, name.range.start);
+        Contradiction { is_minor: found.is_minor || is_told, ..found }
     });
     false_ones.collect()
 }
@@ -62,10 +71,21 @@ pub(super) fn contradiction(
     Contradiction {
         edits: vec![(stated.range.clone(), actual.version.shortened(stated.version.0.len()).to_string())],
         is_minor: is_in_passing
+            || stated.is_minimum
             || actual.is_incidental && range_of(page, stated).is_some()
             || stated.version.differs_at(&actual.version) == Some(2),
         ..Contradiction::new(start..stated.range.end, message, Some(actual.evidence))
     }
+}
+
+/// A library is older than its stated minimum, or a manifest refuses the runtime's.
+fn breaks_minimum(page: &Page, name: &Name, stated: &Version, actual: &Actual) -> bool {
+    let Some(runtime) = name.product.filter(|it| it.presence == Presence::Runtime) else {
+        return actual.version.0 < stated.0;
+    };
+    let declared = runtimes::declared(page.project, runtime.packages().next().unwrap_or_default());
+    let mut required = declared.iter().filter(|it| !it.is_pin).peekable();
+    required.peek().is_some() && required.all(|it| !it.requirement.admits(stated))
 }
 
 /// What the text allows when it writes `^18.0.0` or `~5.1`.
@@ -82,6 +102,8 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
     let is_lone_number = stated.version.0.len() == 1 && !document[0..stated.range.start].ends_with('v');
     let is_version = match name.product {
         _ if kind == Some(StatementKind::Code) && !is_listed => false,
+        // "the Python V2" is a second take on something of the project's own.
+        _ if is_lone_number && document[0..stated.range.start].ends_with('V') => is_listed,
         // "| Jest | 12 |" may count tests.
         _ if is_lone_number && document[range.clone()].contains('|') => {
             stance::topics(document, range.start) & VERSION != 0
@@ -107,8 +129,20 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
     let is_brief = is_listed || sentence.len() < 200;
     is_version
         && is_brief
+        // Outside a short entry, a minimum tells since when a feature exists.
+        && (!stated.is_minimum || is_listed && document[document.whole_lines(range.clone())].chars().nth(100).is_none())
+        && !ends_a_longer_name(page, name)
         && !names.within(&sentence).iter().any(is_other_version)
         && stance::is_asserted(document, &range)
+}
+
+/// "Lucide React" is `lucide-react`.
+fn ends_a_longer_name(page: &Page, name: &Name) -> bool {
+    let before = page.document.ending(0..name.range.start, 40).strip_suffix(' ').unwrap_or("");
+    let word = before.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+    let (manifests, own) = (Manifests::of(page.project), &page.document[name.range.clone()]);
+    let spellings = [format!("{word}-{own}"), format!("@{word}/{own}")];
+    !word.is_empty() && spellings.iter().any(|it| manifests.declaring(&it.to_lowercase()).next().is_some())
 }
 
 /// Any package of the repository may be the one meant, so one that agrees settles it. A package's own page means
