@@ -96,7 +96,8 @@ def main():
     outputs = [zip(keys, row, strict=True) for keys, steps in models for row in steps]
     assert len(outputs) == 2 + len(names), "a trigger has no example"
     records = sorted((key, output, step) for output, own in enumerate(outputs) for key, step in own if step)
-    WEIGHTS.write_bytes(b"".join(struct.pack(">IBb", *record)[1:] for record in records))
+    packed = [struct.pack(">IBb", *record)[1:] for record in records]
+    WEIGHTS.write_bytes(b"".join(map(bytes, zip(*packed, strict=True))))
 
 
 if __name__ == "__main__":

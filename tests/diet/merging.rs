@@ -340,6 +340,8 @@ fn entries_of_a_log_share_a_document_that_is_named_for_all_of_them() {
         file(&files, "CLAUDE.md").contains("## Project history\n\nRead `agent-docs/project-history.md`"),
         "{files}"
     );
+    let pinned = entry("April") + "Always run `npm run lint` before every commit.\n";
+    assert_eq!(slimmed(&heavy(&(entry("February") + &entry("March") + &pinned))), "");
 }
 
 #[test]
@@ -360,4 +362,31 @@ fn a_doubtful_move_is_made_alone_but_not_at_the_risk_of_a_far_larger_one() {
     assert!(slimmed(&heavy(&small)).contains("agent-docs/widget-engine.md"));
     let files = slimmed(&heavy(&(small + &large)));
     assert!(files.contains("agent-docs/releasing.md") && !files.contains("widget-engine.md"), "{files}");
+}
+
+#[test]
+fn a_list_that_loses_the_items_which_repeat_the_manifest_says_where_they_are() {
+    let manifest = r#"{"dependencies": {"react": "^19.0.0", "zustand": "^5.0.0", "zod": "^4.0.0", "axios": "^1.0.0"}}"#;
+    let list = "- **Framework**: React 19\n- **State management**: Zustand 5\n- **Validation**: Zod 4\n\
+                - **HTTP client**: Axios 1\n- Our own router, since the usual ones leak memory here\n";
+    let files =
+        slimmed(&format!("# App\n\n## Tech stack\n\n{list}\n## Releasing\n\nSTEPS\n//- package.json\n{manifest}\n"));
+    assert!(file(&files, "CLAUDE.md").contains("\n\n- For the rest, see `package.json`.\n- Our own router"), "{files}");
+}
+
+#[test]
+fn source_code_that_a_sentence_imports_is_left_to_its_owner() {
+    let code: String = (0..200).map(|n| format!("def step{n}(value):\n    return value + {n}\n")).collect();
+    let with = |line: &str| slimmed(&format!("# App\n\nBe brief.\n\n{line}\n//- steps.py\n{code}"));
+    assert!(with("@steps.py").contains("Read `steps.py` before changing it"));
+    assert_eq!(with("Model new steps on @steps.py and keep them short."), "");
+}
+
+#[test]
+fn a_repeated_pointer_is_no_duplicate_to_delete() {
+    let line = "- The older notes on every part of this project are in `archive.md` now.\n";
+    let text = format!(
+        "## Style\n\n{line}- Be kind.\n\n## Notes\n\n- Be brief.\n{line}\n## Releasing\n\nSTEPS\n//- archive.md\nHi.\n"
+    );
+    assert_eq!(file(&slimmed(&text), "CLAUDE.md").matches(line).count(), 2);
 }

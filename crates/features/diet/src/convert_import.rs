@@ -107,11 +107,15 @@ pub fn eager(project: &Project, context: &Rc<Context>, import: &Import) -> Optio
         let change = Conversion::of(project, real).ok()?.change(None);
         let pointer_tokens = change.files.iter().map(|file| added_tokens(file, count)).sum();
         let is_situational = |real: &str| crate::plan::imports::is_situational(project, real);
+        // Source code in a sentence is mostly an example to follow, and no condition of ours says when.
+        let is_example = facts::expected::is_source(real)
+            && !references::is_bare(&context.entries[import.holder].document, &import.range);
         (import_tokens >= pointer_tokens + WORTHWHILE_TOKENS).then(|| Eager {
             import_tokens,
             pointer_tokens,
             // A file of which much must be copied back is a file of rules.
             is_situational: pointer_tokens.saturating_sub(WORTHWHILE_TOKENS) * 5 <= import_tokens
+                && !is_example
                 && dragged.iter().all(|entry| is_situational(&context.entries[*entry].real)),
         })
     };

@@ -9,8 +9,10 @@ pub use trigger::{TRIGGERS, Trigger};
 use evidence::Signs;
 use markdown::{Document, StatementKind};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-/// Sorted records: a sign's key in three bytes, an output, and a signed weight. The biases have the key 0.
+/// Sorted records of five bytes: a sign's key in three, an output, and a signed weight. The biases have the key 0.
+/// All first bytes come first, and so on, which packs to little more than half the size.
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 const WEIGHT_STEP: f32 = 1.0 / 16.0;
 /// The outputs. One for each of the [`TRIGGERS`] follows.
@@ -64,11 +66,14 @@ impl Reading {
 }
 
 fn sums(signs: &Signs) -> [f32; OUTPUTS] {
-    let records = WEIGHTS.as_chunks::<5>().0;
+    static RECORDS: LazyLock<Vec<[u8; 5]>> = LazyLock::new(|| {
+        let count = WEIGHTS.len() / 5;
+        (0..count).map(|record| std::array::from_fn(|byte| WEIGHTS[byte * count + record])).collect()
+    });
     let key = |record: &[u8; 5]| u32::from_be_bytes([0, record[0], record[1], record[2]]);
     let mut sums = [0.0; OUTPUTS];
     for (sign, strength) in signs.iter().chain(&[(0, 1.0)]) {
-        let own = &records[records.partition_point(|record| key(record) < *sign)..];
+        let own = &RECORDS[RECORDS.partition_point(|record| key(record) < *sign)..];
         for [.., output, weight] in own.iter().take_while(|record| key(record) == *sign) {
             sums[usize::from(*output)] += f32::from(weight.cast_signed()) * WEIGHT_STEP * strength;
         }

@@ -7,6 +7,7 @@ use crate::moves::{Source, standing};
 use crate::wording::heading::Need;
 use crate::wording::occasions::Occasions;
 use agents::context::Role;
+use analysis::protection;
 use std::ops::Range;
 
 /// The stock phrases of these are often too narrow for all that their sections hold.
@@ -29,8 +30,10 @@ pub fn of(
     // Text on errors or on history is not read in time for a rule, and nor is what one looks up.
     let is_read_first = occasions.is_job() && !occasions.is_log() && stock != "troubleshooting" || stock == "testing";
     let is_free = |at: &usize| source.held().within(document.statements()[*at].range.clone()).next().is_none();
-    let hides_rule =
-        !is_read_first && source.statements(lines).filter(is_free).any(|at| standing::is_stressed_rule(document, at));
+    let is_rule = |at: usize| {
+        standing::is_stressed_rule(document, at) || stock == "layout" && protection::restrains(document, at)
+    };
+    let hides_rule = !is_read_first && source.statements(lines).filter(is_free).any(is_rule);
     let is_plain_job = heading.topic.is_some_and(|topic| {
         topic.need == Need::Rare && Some(topic) == occasions.topic() && heading.own_words <= 1 && !heading.is_compound
     });

@@ -86,8 +86,15 @@ impl Group<'_> {
     /// A log or a numbered procedure goes whole or not at all.
     fn is_patchy(&self) -> bool {
         let (Cut { source, .. }, Ruling { sections, .. }) = &self.0[0];
-        let chapter = source.document.chapter(sections.start).map(|it| Occasions::in_place(&source.document, it));
-        chapter.is_some_and(|chapter| chapter.is_log() || chapter.is_job() && source.is_numbered(sections.start))
+        let (document, end) = (&source.document, self.0[self.0.len() - 1].1.sections.end);
+        let chapter = document.chapter(sections.start).map(|it| Occasions::in_place(document, it));
+        // Entries that have no chapter over them open alike: "Session 7", "Fixed: …".
+        let opening = |section: usize| source.heading_text(section).split([' ', ':', '：']).next();
+        let beside = [sections.start.saturating_sub(1), end].into_iter().filter(|it| *it < document.sections().len());
+        let mut beside =
+            beside.map(|it| std::iter::successors(Some(it), |it| document.chapter(*it)).last().unwrap_or(it));
+        self.only_stock() == Some(HISTORY) && beside.any(|it| opening(it) == opening(sections.start))
+            || chapter.is_some_and(|chapter| chapter.is_log() || chapter.is_job() && source.is_numbered(sections.start))
     }
 
     /// A pointer that could only repeat its heading would never be followed.

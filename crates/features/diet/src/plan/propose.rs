@@ -146,6 +146,9 @@ fn duplicate_step(source: &Source, removal: &Removal) -> Option<Step> {
         StatementKind::Item { numbered } => !numbered && first.lead_in.is_none() && !may_be_parallel,
         kind => kind == StatementKind::Paragraph,
     };
+    // A pointer is repeated wherever its target is of use.
+    let mentions = starting_in(document.mentions(), &removal.range, |mention| mention.range.start);
+    let is_loose = is_loose && !mentions.iter().any(|mention| mention.names_document());
     // An imported document should stay readable by itself.
     (is_loose && !is_stressed && (source.entry().role != Role::Import || source.is_main())).then(|| Step {
         verdict: Verdict::Delete,

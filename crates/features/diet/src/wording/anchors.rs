@@ -13,9 +13,8 @@ use std::cmp::Reverse;
 const NAMED: usize = 3;
 /// Enough to tell what a text is about.
 const SAMPLED: usize = 100;
-/// An entry of a map is no longer than this, and its path comes after no more than a label.
+/// A longer item says more than what a file is for.
 const ENTRY_BYTES: usize = 300;
-const LABEL_BYTES: usize = 40;
 /// Folders that hold nearly all code, and so tell no task from another.
 const CODE_ROOTS: [&str; 7] = ["", "src", "lib", "app", "apps", "packages", "crates"];
 
@@ -48,7 +47,7 @@ impl Subject<'_> {
         let gathered = gathered.map(|path| if is_gathered(&path) { &path[..folder(path)] } else { path });
         let mut places = by_frequency(gathered);
         let holds = |outer: &str, inner: &str| outer.ends_with('/') && inner.starts_with(outer) || outer == inner;
-        let is_namesake = |place: &str| name::is_taken_up(self.name, place);
+        let is_namesake = |place: &str| name::is_taken_up(self.name, path::name(place.trim_end_matches('/')));
         places.retain(|place| is_namesake(place) || is_titular);
         let mut named: Vec<&str> = Vec::new();
         for place in places {
@@ -72,9 +71,10 @@ impl Subject<'_> {
             let mentions = starting_in(document.mentions(), &statement.range, |it| it.range.start);
             matches!(statement.kind, StatementKind::Item { numbered: false } | StatementKind::TableRow)
                 && statement.range.len() <= ENTRY_BYTES
-                && mentions
-                    .first()
-                    .is_some_and(|it| !it.names_document() && it.range.start - statement.range.start <= LABEL_BYTES)
+                && mentions.first().is_some_and(|it| {
+                    !it.names_document()
+                        && document[statement.range.start..it.range.start].trim_matches(['|', '*', '`', ' ']).is_empty()
+                })
         };
         !listed.is_empty() && listed.iter().filter(has_path).count() * 3 >= listed.len() * 2
     }

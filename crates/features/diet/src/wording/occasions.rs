@@ -2,7 +2,7 @@
 
 use super::heading::{Heading, Headings, Need, Topic};
 use super::{cues, name};
-use crate::model::{Readings, Trigger};
+use crate::model::{Reading, Readings, Trigger};
 use markdown::Document;
 use std::ops::Range;
 
@@ -72,14 +72,14 @@ impl Occasions {
         }
     }
 
-    /// "Configuration" under "Billing" is needed for billing, and "Usage" whenever its chapter is.
+    /// The entries of a log are history, whatever they are about. "Configuration" under "Billing" is billing's, so
+    /// that no stock phrase fits it.
     pub fn in_place(document: &Document, section: usize) -> Self {
         let own = Self::own(document, section);
         let is_known = |chapter: &usize| Readings::of(document).sections[*chapter].spare >= KNOWN;
         match document.chapter(section).filter(is_known).map(|chapter| Self::in_place(document, chapter)) {
             Some(chapter) if chapter.is_log() => chapter,
-            _ if own.names_its_own() => own,
-            Some(chapter) if chapter.names_its_own() && !own.is_job() || own.is_empty() => chapter,
+            Some(chapter) if chapter.names_its_own() && !own.names_its_own() && !own.is_job() => Self::default(),
             _ => own,
         }
     }
@@ -87,46 +87,19 @@ impl Occasions {
     fn own(document: &Document, section: usize) -> Self {
         let (name, heading) = (name_of(document, section), Headings::of(document).0[section]);
         let reading = &Readings::of(document).sections[section];
-        let ((trigger, chance), as_thing) = (reading.trigger(), reading.chance_of(Trigger::Subject));
-        let is_listed =
-            |stock| heading.topic.is_some_and(|it| it.name == stock) || stock == "testing" && heading.is_testing;
-        // A stock phrase is wrong for "Pricing settings" more often than for "Settings".
-        let least = |stock| match () {
-            () if heading.own_words == 0 => POSSIBLE,
-            () if LOOSE.contains(&stock) => 1.0,
-            () if is_listed(stock) => POSSIBLE,
-            () => SURE,
-        };
-        // A changelog is either the log itself, or how to write it.
-        let is_changelog = heading.plain_topic().is_some_and(|topic| topic.name == "changelog");
-        match trigger {
-            _ if name.is_empty() => Self::default(),
-            _ if is_changelog && reading.chance_of(Trigger::Stock(HISTORY)) * 2.0 >= POSSIBLE => Self::stock(HISTORY),
-            _ if name::is_condition(&name)
-                || name::is_task(&name) && (trigger == Trigger::Task || cues::opens_with_task(&name)) =>
-            {
-                Self { tasks: vec![name], chance: reading.chance_of(Trigger::Task).max(SURE), ..Self::default() }
-            }
-            _ if heading.is_testing
-                && heading.own_words == 0
-                && heading.topic.is_none_or(|it| it.need == Need::Orientation) =>
-            {
-                Self { chance: SURE, ..Self::stock("testing") }
-            }
-            Trigger::Stock(stock) if chance >= least(stock) => Self { chance, ..Self::stock(stock) },
-            _ if let Some(job) =
-                heading.plain_topic().filter(|it| it.is_job() && !["how-to", "performance"].contains(&it.name)) =>
-            {
-                Self { chance: POSSIBLE, ..Self::stock(job.name) }
-            }
-            _ => {
-                // Nothing under "Other useful things" speaks of those.
-                let body = &document.sections()[section];
-                let text = &document[body.body_start..body.end.max(body.body_start)];
-                let is_meant = as_thing >= PLAIN_THING || as_thing >= THING && name::is_taken_up(&name, text);
-                let subject = name::listable(name::without_genre(&name))
-                    .filter(|it| is_meant && is_thing(it) && (heading.own_words > 0 || as_thing >= PLAIN_THING));
-                Self { subjects: subject.map(str::to_owned).into_iter().collect(), chance: as_thing, ..Self::default() }
+        let is_task = name::is_task(&name) && (reading.trigger().0 == Trigger::Task || cues::opens_with_task(&name));
+        if name.is_empty() {
+            Self::default()
+        } else if is_task || name::is_condition(&name) {
+            Self { tasks: vec![name], chance: reading.chance_of(Trigger::Task).max(SURE), ..Self::default() }
+        } else if let Some((stock, chance)) = stock_of(&heading, reading) {
+            Self { chance, ..Self::stock(stock) }
+        } else {
+            let chance = reading.chance_of(Trigger::Subject);
+            Self {
+                subjects: subject_of(document, section, &name, chance).into_iter().collect(),
+                chance,
+                ..Self::default()
             }
         }
     }
@@ -208,10 +181,37 @@ fn name_of(document: &Document, section: usize) -> String {
     if name::is_step(written) { String::new() } else { name::of(written) }
 }
 
-/// One works on "Billing", and neither on "Billing checklist" nor on what was done on some day.
-fn is_thing(name: &str) -> bool {
-    let heading = Heading::read(name);
+/// The stock phrase that the model, the word lists or both are sure enough of, with its chance.
+fn stock_of(heading: &Heading, reading: &Reading) -> Option<(&'static str, f32)> {
+    let (listed, plain) = (heading.topic.map(|topic| topic.name), heading.plain_topic());
+    // One is wrong for "Pricing settings" more often than for "Settings".
+    let least = |stock| match (listed == Some(stock) || stock == "testing" && heading.is_testing, heading.own_words) {
+        (true, 0) => POSSIBLE,
+        _ if LOOSE.contains(&stock) => 1.0,
+        (true, _) | (_, 0) => POSSIBLE,
+        _ => SURE,
+    };
+    // A changelog is either the log itself, or how to write it.
+    let is_log = listed == Some("changelog") && reading.chance_of(Trigger::Stock(HISTORY)) * 2.0 >= POSSIBLE;
+    let is_of_tests = heading.is_testing && heading.own_words == 0;
+    match reading.trigger() {
+        _ if is_log && plain.is_some() => Some((HISTORY, 1.0)),
+        _ if is_of_tests && heading.topic.is_none_or(|it| it.need == Need::Orientation) => Some(("testing", SURE)),
+        (Trigger::Stock(stock), chance) if chance >= least(stock) => Some((stock, chance)),
+        _ => plain
+            .filter(|it| it.is_job() && !["how-to", "performance"].contains(&it.name))
+            .map(|it| (it.name, POSSIBLE)),
+    }
+}
+
+/// One works on "Billing", and neither on "Billing checklist", nor on what was done on some day, nor on "Other useful
+/// things", of which no text speaks.
+fn subject_of(document: &Document, section: usize, name: &str, chance: f32) -> Option<String> {
+    let (own, subject) = (&document.sections()[section], name::listable(name::without_genre(name))?);
+    let (heading, text) = (Heading::read(subject), &document[own.body_start..own.end.max(own.body_start)]);
+    let is_meant = chance >= PLAIN_THING || chance >= THING && heading.own_words > 0 && name::is_taken_up(name, text);
     let is_conduct = heading.names_rules || heading.is_manner || heading.is_essential || heading.is_order;
-    let is_dated = name.as_bytes().windows(5).any(|it| it[..4].iter().all(u8::is_ascii_digit) && it[4] == b'-');
-    heading.plain_topic().is_none() && !is_conduct && !is_dated && !name.contains(['は', 'が', '→'])
+    let mut numbers = document[own.heading.clone()].split(|c: char| !c.is_ascii_digit());
+    let is_dated = numbers.any(|number| number.len() == 4 && number.starts_with("202"));
+    (is_meant && heading.plain_topic().is_none() && !is_conduct && !is_dated).then(|| subject.to_owned())
 }
