@@ -166,6 +166,10 @@ fn what_an_owner_would_leave_is_no_warning() {
 fn a_sample_or_a_page_of_the_documentation_is_no_warning() {
     let sample = "//- CLAUDE.md\nPass any path, e.g. `/Users/kim/shop/src/a.ts`.\n//- src/a.ts\n";
     check("personal-path", sample, &["CLAUDE.md:1 Info"]);
+    let block = format!("//- CLAUDE.md\n```\n{}cat /Users/kim/shop/src/a.ts\n```\n//- src/a.ts\n", "ls\n".repeat(120));
+    check("personal-path", &block, &["…Warning"]);
+    let account = sample.replace("Pass any path, e.g.", &"The job ran well. ".repeat(20));
+    check("personal-path", &account, &["CLAUDE.md:1 Info"]);
     check("broken-import", "//- CLAUDE.md\n入口は @src/a.ts（本体）\n//- src/a.ts\nx\n", &["CLAUDE.md:1 Info"]);
     let nested = |folder: &str| {
         format!("//- AGENTS.md\nBe brief.\n//- .codex/config.toml\n//- {folder}/AGENTS.md\nNever force-push to main.\n")

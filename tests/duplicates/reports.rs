@@ -170,6 +170,17 @@ fn contradictions_have_their_own_code() {
 }
 
 #[test]
+fn neighbours_mostly_mean_their_difference() {
+    let levels = |text: &str| {
+        let all = checks::run(&Fixture::new(&format!("//- CLAUDE.md\n{text}\n")).project(), None);
+        Vec::from_iter(all.iter().filter(|found| found.code == "contradiction").map(|found| found.severity))
+    };
+    assert_eq!(levels("- Use tabs for indentation.\n- Use spaces for indentation."), [Severity::Info; 2]);
+    assert_eq!(levels("- [x] Use tabs for indentation.\n- [x] Use spaces for indentation."), []);
+    assert_eq!(levels("- 类型名：`snake_case`\n- 工具名：`PascalCase`"), []);
+}
+
+#[test]
 fn a_negation_under_a_ban_is_no_sure_contradiction() {
     let fixture = beside("## Never\n- Tests that do not use mocks.", "- Tests use mocks.");
     let all = checks::run(&Fixture::new(&fixture).project(), None);

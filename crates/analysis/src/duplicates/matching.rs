@@ -231,7 +231,9 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, placement: Placement)
         _ if verdict == Verdict::Contradiction => {
             return placement == Placement::SameSubject
                 && !(same_file && on_demand)
-                && !are_converse([a.text(), b.text()]);
+                && !are_converse([a.text(), b.text()])
+                && !either(&|each| ["[x]", "[X]"].iter().any(|tick| each.text().starts_with(tick)))
+                && !(same_section && have_other_labels([a.text(), b.text()]));
         }
         // A procedure says a short thing again at each step where it matters.
         _ if same_file && on_demand && !same_section && (fewest_keys < 8 && placement != Placement::SameSubject) => {
@@ -250,6 +252,11 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, placement: Placement)
         _ => Verdict::Reworded,
     };
     verdict <= loosest
+}
+
+/// In one list, "Types: …" and "Tools: …" each have their own subject.
+fn have_other_labels(texts: [&str; 2]) -> bool {
+    matches!(texts.map(|it| it.split_once([':', '：'])), [Some((a, _)), Some((b, _))] if a != b)
 }
 
 /// "Views may import models" and "Models may not import views" agree: two things change places, and one side denies.

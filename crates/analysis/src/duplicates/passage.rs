@@ -37,7 +37,7 @@ impl Spot {
         Some(self.document.statements()[self.statement?].kind)
     }
 
-    pub(super) fn section(&self) -> Option<usize> {
+    pub fn section(&self) -> Option<usize> {
         Some(self.document.statements()[self.statement?].section)
     }
 

@@ -16,7 +16,8 @@ pub static CHECK: Check = Check {
         "`/Users/kim/code/shop/docs/api.md` exists on one machine. In any other checkout or worktree the agent \
 finds nothing there, or edits the wrong copy. Write the path from the project's root, or from `~/`.
 
-It is a warning in the first file where such a path leads into this project, and otherwise a suggestion.",
+It is a warning in the first file where such a path leads into this project. It is a suggestion otherwise, and in an \
+example or a long account.",
     run,
 };
 
@@ -41,7 +42,11 @@ fn run(scan: &Scan, found: &mut Vec<Diagnostic>) {
         };
         let message = format!("This path is in one person's home folder, so it fails in any other checkout. {advice}");
         let others = homes.0.iter().filter(|other| *other != range);
-        let is_warning = is_warning && !Wording::around(&entry.document, range).is_example;
+        // A long account tells what was done on one machine.
+        let statement = entry.document.statement_at(range.start).map(|at| &entry.document.statements()[at]);
+        let is_told =
+            statement.is_some_and(|it| it.kind.is_prose()) && facts::is_in_long_statement(&entry.document, range.start);
+        let is_warning = is_warning && !Wording::around(&entry.document, range).is_example && !is_told;
         let severity = if is_warning { Severity::Warning } else { Severity::Info };
         let diagnostic = CHECK.diagnostic(&entry.real, range.clone(), message).at_level(severity);
         found.push(others.fold(diagnostic, |it, other| it.related_to(&entry.real, other.clone(), "Here too.")));
