@@ -49,7 +49,6 @@ fn a_false_version_cites_what_the_repository_has() {
         ("- React 17", "React 17 is not what the project has: package.json:2 says ^19.1.0."),
         ("- **框架**：Next.js 14（App Router）", "Next.js 14 …"),
         ("| フレームワーク | React v18.2 |\n|-|-|", "React 18.2 …"),
-        ("- Zod 3.22", "Zod 3.22 …pnpm-lock.yaml:2 says 3.24.1."),
         ("- React ^18.0.0", "React 18.0.0 …"),
         ("- React ~19.0.0", "React 19.0.0 …"),
         ("- `date-fns` 2.30", "date-fns 2.30 …"),
@@ -532,4 +531,77 @@ fn a_scoped_package_in_bold_is_looked_for() {
     let source: String = (0..10).map(|at| format!("//- src/m{at}.ts\n")).collect();
     let text = format!("//- CLAUDE.md\n## Dependencies\n- **@shop/till**: pays\n//- package.json\n{{}}\n{source}");
     crate::check("stale-fact", &text, &["…@shop/till is no dependency"]);
+}
+
+#[test]
+fn a_version_within_the_declared_range_is_a_suggestion() {
+    check("stale-fact", &with_source("Zod 3.22", ""), &["…Info: Zod 3.22 …pnpm-lock.yaml:2 says 3.24.1."]);
+}
+
+#[test]
+fn a_rejected_column_claims_nothing() {
+    let table = |title: &str| with_source(&format!("| Job | Now | {title} |\n|-|-|-|\n| Dates | Intl | Luxon |"), "");
+    check("stale-fact", &table("Also"), &["…Luxon"]);
+    for title in ["Not", "Before", "错误", "非推奨"] {
+        check("stale-fact", &table(title), &[]);
+    }
+}
+
+#[test]
+fn frameworks_of_other_ecosystems_have_versions() {
+    for (name, build) in [
+        ("Spring Boot", "build.gradle\nid 'org.springframework.boot' version '9.1.0'"),
+        ("Spring Boot", "pom.xml\n<artifactId>spring-boot-starter-parent</artifactId>\n<version>9.1.0</version>"),
+        ("Kotlin", "build.gradle.kts\nkotlin(\"jvm\") version \"9.1.0\"\nid(\"lint\") version \"8.0.0\""),
+        ("Laravel", "composer.json\n{\"require\": {\"laravel/framework\": \"^9.1\"}}"),
+    ] {
+        let stating = |version: &str| format!("//- CLAUDE.md\nBuilt on {name} {version}.\n//- {build}\n");
+        check("stale-fact", &stating("8"), &["…Warning: …says …9.1"]);
+        check("stale-fact", &stating("9.1"), &[]);
+        check("stale-fact", &stating("8").replace("Built on", "The layout is from"), &[]);
+    }
+}
+
+#[test]
+fn requirements_fenced_as_python_are_read() {
+    let fenced = |code: &str| with_source(&format!("## Dependencies\n\n```python\n{code}\n```"), "");
+    check("stale-fact", &fenced("# Web\ndjango[argon2]==4.2.1"), &["…Warning: Django 4.2.1"]);
+    check("stale-fact", &fenced("install(\"django==4.2.1\")"), &[]);
+}
+
+#[test]
+fn a_project_said_to_have_no_tests_has_some() {
+    let tested = |line: &str| with_source(line, "//- src/m1.test.ts");
+    for line in ["No test framework is set up.", "项目暂无测试。", "自動テストはありません。"] {
+        check("stale-fact", &tested(line), &["…Info: The project does have tests, such as src/m1.test.ts."]);
+        check("stale-fact", &with_source(line, ""), &[]);
+    }
+    for line in ["`api/` has no test suite.", "There are no tests for billing.", "If there are no tests, add one."] {
+        check("stale-fact", &tested(line), &[]);
+    }
+}
+
+#[test]
+fn more_shapes_of_tree() {
+    let drawn = |tree: &str, files: &str| with_source(&format!("```\n{tree}\n```"), files);
+    let source = |last: &str| format!("src/\n├── app/\n├── lib/\n├── hooks/\n└── {last}");
+    check("stale-fact", &drawn(&source("+page.ts"), "//- src/+page.ts"), &[]);
+    check("stale-fact", &drawn(&source("Sound/"), ""), &["…Warning: src/Sound"]);
+    check("stale-fact", &drawn(&source("Sound/"), "//- src/Sound.meta"), &[]);
+    check("stale-fact", &drawn("src/\ntests/", ""), &["…Info: tests is in this tree"]);
+    let noted = "./\n├── api/\n├── cli/\n├── core/\n└── src/  # app/, lib/, mail/";
+    check("stale-fact", &drawn(noted, ""), &["…Info: mail/ is in this tree"]);
+    let grouped = "//- all/red/a.rs\n//- all/tan/a.rs\n//- all/jet/a.rs\n//- all/sky/a.rs";
+    check(
+        "stale-fact",
+        &drawn("project/\n├── red/\n├── tan/\n├── jet/\n└── sky/", grouped),
+        &["…Info: red is in this tree"],
+    );
+}
+
+#[test]
+fn bare_names_in_a_map_or_of_a_host() {
+    let map = "- `plan.md` - what is next\n- `chapters/` - the manual";
+    check("missing-path", &with_source(map, "//- plan.md"), &["…Info: chapters/ does not exist"]);
+    check("missing-path", &with_source("Settings: `fly.toml`", ""), &["…Info: fly.toml does not exist"]);
 }

@@ -56,7 +56,9 @@ impl Drawing {
         let (mut nodes, mut open, mut others) = (Vec::<Node>::new(), Vec::<usize>::new(), 0);
         for line in markdown::fence::lines(block).take(MAX_LINES) {
             let rest = line.trim_start_matches(|c: char| c.is_whitespace() || "│├└─|+`-\\┃┣┗━".contains(c));
-            let strokes = &line[..line.len() - rest.len()];
+            // The plus of `+page.svelte` is no stroke.
+            let is_signed = line[..line.len() - rest.len()].ends_with(" +") && !rest.is_empty();
+            let (strokes, rest) = line.split_at(line.len() - rest.len() - usize::from(is_signed));
             let rest = without_icon(rest);
             others += usize::from(strokes.len() + rest.len() < line.len());
             let name = rest.split(|c: char| c.is_whitespace() || "#（←：".contains(c)).next().unwrap_or("");
@@ -76,7 +78,7 @@ impl Drawing {
         let is_graph =
             nodes.get(1).is_some_and(|it| it.parent == Some(0)) && expected::is_source(&text[nodes[0].name.clone()]);
         let has_columns = nodes.iter().any(|it| text[it.note.clone()].contains("├─"));
-        let is_tree = nodes.len() > 2
+        let is_tree = (nodes.len() > 2 || count(|name| name.ends_with('/')) == 2 && !is_stroked)
             && !has_columns
             && !is_graph
             && (is_stroked
@@ -110,7 +112,8 @@ impl Drawing {
                 || self.named_root(page).is_some_and(|root| path::is_within(&places[0], &root));
             let least = if self.is_spelled_as_paths(document) { 2 } else { 4 };
             let is_mostly_there = found >= least && found * 5 >= judged * 2
-                || found > 1 && (found + self.moved_deeper(page, &places)) * 4 >= judged.max(5) * 3;
+                || (found > 1 || is_headed_by_home)
+                    && (found + self.moved_deeper(page, &places)) * 4 >= judged.max(5) * 3;
             (is_mostly_there || is_anchored && found > 0).then_some(places)
         });
         places.is_some().then_some(places)

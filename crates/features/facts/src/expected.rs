@@ -133,6 +133,8 @@ pub fn is_absent_by_design(project: &Project, path: &str) -> bool {
         || rest.starts_with('.') && rest.ends_with("/settings.json")
         || files.is_ignored(&project.root, path)
         || files.is_ignored(&project.root, &path::join(path, "_"))
+        // Unity keeps a record of a folder that is empty, which git drops.
+        || !has_file_extension(path) && files.is_file(&format!("{}.meta", path.trim_end_matches('/')))
         || is_submodule()
 }
 

@@ -1,6 +1,6 @@
 //! Well-known tools and libraries: how people spell them, and the packages that bring them.
 
-use crate::repository::Ecosystem::{self, Go, JavaScript, Python, Rust};
+use crate::repository::Ecosystem::{self, Go, JavaScript, Other, Python, Rust};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
@@ -51,6 +51,9 @@ static PRODUCTS: &[Product] = &[
     runtime(Go, "Go|Golang", "go"),
     runtime(Rust, "Rust", "rust"),
     runtime(Rust, "Edition", "edition"),
+    runtime(Other, "Spring Boot|SpringBoot", "spring-boot"),
+    runtime(Other, "Kotlin", "kotlin"),
+    runtime(Other, "Laravel", "laravel"),
     declared(JavaScript, "Jest", "jest", "tests").carried_by("react-scripts umi"),
     declared(JavaScript, "Vitest", "vitest", "tests").carried_by("vite-plus"),
     declared(JavaScript, "Mocha", "mocha", "tests").carried_by("hardhat @vscode/test"),

@@ -51,9 +51,23 @@ pub fn is_asserted(document: &Document, range: &Range<usize>) -> bool {
     !matches!(kind_at(document, range.start), None | Some(StatementKind::Comment))
         && !is_changing
         && !is_denied
+        && !is_in_rejected_column(document, range.start)
         && (cues(before) | cues(after)) & ASIDE == 0
         && !is_set_aside(document, range.start)
         && !Wording::around(document, document.code_span_at(range.end).unwrap_or(range)).is_hedged
+}
+
+/// Under a table's "Not" or "Before".
+fn is_in_rejected_column(document: &Document, offset: usize) -> bool {
+    let title = || {
+        let upwards = document.statements()[..=document.statement_at(offset)?].iter().rev().take(REACH);
+        let header = upwards.clone().find(|it| it.kind != StatementKind::TableRow)?;
+        let before = document.ending(upwards.clone().next()?.range.start..offset, 4 * REACH);
+        let titles =
+            (header.kind == StatementKind::TableHeader).then(|| document.ending(header.range.clone(), REACH))?;
+        titles.split('|').nth(before.matches('|').count())
+    };
+    title().is_some_and(|it| negation::denies(it) || LEXICON.exactly(it) & REJECTED != 0)
 }
 
 /// Whether a heading or an introduction makes history, a plan or an example of what is at `offset`.

@@ -11,6 +11,9 @@ use base::path;
 use base::ranges::starting_in;
 use markdown::{Document, Mention, MentionForm, StatementKind};
 
+/// A host's settings, which go when the project moves to another.
+const HOSTING: &str = "vercel.json netlify.toml railway.json railway.toml fly.toml wrangler.toml firebase.json";
+
 pub fn is_suspect(project: &Project, mention: &Mention) -> bool {
     let name = mention.path.as_str();
     // `.test.ts` and `_test.go` are endings.
@@ -29,7 +32,7 @@ fn is_written_by_hand(name: &str) -> bool {
 }
 
 fn is_settings(name: &str) -> bool {
-    expected::is_tool_settings(name) || expected::is_env_template(name)
+    expected::is_tool_settings(name) || expected::is_env_template(name) || HOSTING.split(' ').any(|it| it == name)
 }
 
 /// How sure it is that it is gone, and the name that it probably has now.
@@ -79,7 +82,14 @@ pub fn judge(project: &Project, entry: &Entry, mention: &Mention) -> Option<(Sev
     if is_folder {
         let near = Standing::of_folders(project, &neighbours);
         let severity = if near.is_inventory() { Severity::Warning } else { Severity::Info };
-        return near.is_mostly_found().then_some((severity, None));
+        // A map of documents counts too.
+        let is_here = |it: &&Mention| project.files.exists(&path::join(path::folder(&entry.real), &it.path));
+        let is_in_map = || {
+            entry.role == Role::Instructions
+                && neighbours.iter().filter(is_here).any(|it| heads_a_description(document, it))
+                && facts::is_written(project, &project.root)
+        };
+        return (near.is_mostly_found() || is_in_map()).then_some((severity, None));
     }
     let (near, is_known) =
         (Standing::of_files(project, &neighbours), Standing::of_files(project, &sample(all)).is_inventory());

@@ -25,10 +25,14 @@ pub(super) fn find(page: &Page) -> Vec<Contradiction> {
 
 fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradiction> {
     let (project, document) = (page.project, page.document);
-    let Some(places) = drawing.places(page) else { return Vec::from_iter(rootless(page, drawing)) };
+    let Some(places) = drawing.places(page) else {
+        return Vec::from_iter(rootless(page, drawing).or_else(|| of_template(page, drawing)));
+    };
     let places = places.as_deref().unwrap_or_default();
     // In a rule, a tree with "..." shows a pattern to follow.
     let is_sketch = !page.is_main && drawing.nodes.iter().any(|it| ["...", "…"].contains(&&document[it.name.clone()]));
+    // With nothing in its place, the drawing may only leave out the levels above.
+    let is_sketch = is_sketch || places[0] == page.base && !places[1..].iter().any(|it| project.files.exists(it));
     let is_hedged = |node: usize| {
         let note = &document[drawing.nodes[node].note.clone()];
         let note = note.trim_start_matches(['#', ' ', '/', '-']);
@@ -115,8 +119,9 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
         found.iter_mut().for_each(|it| it.is_minor = true);
     }
     let described = (0..places.len()).filter(|at| !is_hedged(*at) && !is_filled_at_run_time(*at));
-    let noted =
-        described.filter(|at| project.files.is_folder(&places[*at])).flat_map(|at| in_note(page, &drawing.nodes[at]));
+    let noted = described
+        .filter(|at| project.files.is_folder(&places[*at]))
+        .flat_map(|at| in_note(page, &drawing.nodes[at], &places[at]));
     found.extend(noted.take(MAX_SUSPECTS));
     if found.is_empty() {
         return found;
@@ -159,16 +164,39 @@ fn rootless(page: &Page, drawing: &Drawing) -> Option<Contradiction> {
     is_gone.then(|| Contradiction { echoes: echoes.collect(), ..suggestion(root.name.clone(), label) })
 }
 
-/// The source files that a folder's note lists, and that the project has nowhere.
-fn in_note(page: &Page, node: &Node) -> Vec<Contradiction> {
+/// A template's bare list of top folders, which nobody fitted to the project.
+fn of_template(page: &Page, drawing: &Drawing) -> Option<Contradiction> {
+    let (project, document) = (page.project, page.document);
+    let is_bare = |it: &Node| it.parent.is_none() && it.note.is_empty() && document[it.name.clone()].ends_with('/');
+    let name = |node: &Node| document[node.name.clone()].trim_end_matches('/');
+    let is_usual = |it: &Node| ["src", "tests", "backend", "frontend"].contains(&name(it));
+    (page.is_main && drawing.nodes.iter().all(|it| is_bare(it) && is_usual(it))).then_some(())?;
+    let mut gone = drawing.nodes.iter().filter(|it| !project.files.exists(&path::join(page.base, name(it))));
+    let first = gone.next().filter(|it| !stance::is_set_aside(document, it.name.start))?;
+    let echoes = gone.map(|it| it.name.clone()).collect();
+    crate::is_written(project, page.base)
+        .then(|| Contradiction { echoes, ..suggestion(first.name.clone(), name(first)) })
+}
+
+/// The source files that a folder's note lists and the project has nowhere, and the listed folders that it lacks.
+fn in_note(page: &Page, node: &Node, place: &str) -> Vec<Contradiction> {
     let (note, tree) = (&page.document[node.note.clone()], page.project.files.tree(&page.project.root));
+    let is_inside = |name: &str| page.project.files.exists(&path::join(place, name));
+    let is_folder = |name: &&str| name.strip_suffix('/').is_some_and(|it| it.chars().all(char::is_alphanumeric));
+    let lists_folders =
+        note.split([',', ' ', '、']).filter(is_folder).filter(|it| it.len() > 1 && is_inside(it)).count() > 1;
     let is_gone = |name: &&str| {
-        expected::is_source(name)
-            && name.starts_with(char::is_alphabetic)
-            && !name.ends_with(".js")
-            && !name.contains('/')
-            && !expected::is_placeholder(name)
-            && tree.named(name).is_empty()
+        lists_folders
+            && is_folder(name)
+            && name.len() > 1
+            && !is_inside(name)
+            && !expected::is_absent_by_design(page.project, &path::join(place, name))
+            || expected::is_source(name)
+                && name.starts_with(char::is_alphabetic)
+                && !name.ends_with(".js")
+                && !name.contains('/')
+                && !expected::is_placeholder(name)
+                && tree.named(name).is_empty()
     };
     let names = note.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/*<>{}".contains(c)).filter(is_gone);
     let range = |name: &str| node.note.start + name.as_ptr().addr() - note.as_ptr().addr();

@@ -6,6 +6,7 @@ mod managers;
 pub(crate) mod names;
 mod own_versions;
 pub(crate) mod styles;
+mod untested;
 pub(crate) mod versions;
 
 use crate::{Page, echoes};
@@ -93,8 +94,10 @@ pub fn read_ahead(project: &Project, entries: &[Entry]) {
 /// In order of place. A false fact that the file states several times is one contradiction.
 pub fn contradictions(project: &Project, entry: &Entry) -> Vec<Contradiction> {
     let Some(page) = Page::of(project, entry) else { return Vec::new() };
-    let (named, others) =
-        ([versions::find, own_versions::find, dependencies::find], [managers::find, styles::find, folders::find]);
+    let (named, others) = (
+        [versions::find, own_versions::find, dependencies::find],
+        [managers::find, styles::find, folders::find, untested::find],
+    );
     let mut all = by_cause(named.iter().flat_map(|find| find(&page)).collect());
     let lowered = std::cell::LazyCell::new(|| page.document.text().to_ascii_lowercase());
     all.iter_mut()

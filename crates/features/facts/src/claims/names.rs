@@ -33,8 +33,12 @@ impl Names {
     pub fn new(document: &Document) -> Self {
         let statements = document.statements().iter().enumerate();
         let read = statements.filter(|(index, statement)| match statement.kind {
-            StatementKind::Code => ["", "text", "txt", "yaml", "json", "toml"]
-                .contains(&markdown::fence::language(document.text_of(*index))),
+            StatementKind::Code => match markdown::fence::language(document.text_of(*index)) {
+                // A list of requirements is often fenced as Python.
+                "python" => markdown::fence::lines(document.text_of(*index))
+                    .all(|line| line.starts_with('#') || !line.trim().contains(['(', ':']) && !line.contains(" = ")),
+                language => ["", "text", "txt", "yaml", "json", "toml"].contains(&language),
+            },
             kind => kind.is_prose(),
         });
         let mut names = Vec::new();
@@ -76,6 +80,10 @@ fn find(text: &str, statement: Range<usize>, names: &mut Vec<Name>) {
 /// The version after the name that ends at `end`. Only a product's may be a lone number.
 fn stated(text: &str, end: usize, is_product: bool) -> Option<Stated> {
     let rest = &text[end..];
+    // `uvicorn[standard]==0.30`.
+    let extras =
+        rest.strip_prefix('[').map(|it| it.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == ','));
+    let rest = extras.and_then(|it| it.strip_prefix(']')).unwrap_or(rest);
     // Nearly every word is followed by another.
     if matches!(rest.as_bytes(), [b' ', next, ..] if next.is_ascii_alphabetic() && !b"vV".contains(next)) {
         return None;

@@ -72,7 +72,8 @@ pub(super) fn contradiction(
         edits: vec![(stated.range.clone(), actual.version.shortened(stated.version.0.len()).to_string())],
         is_minor: is_in_passing
             || stated.is_minimum
-            || actual.is_incidental && range_of(page, stated).is_some()
+            || actual.is_incidental
+                && (range_of(page, stated).is_some() || stated.version.differs_at(&actual.version) != Some(0))
             || stated.version.differs_at(&actual.version) == Some(2),
         ..Contradiction::new(start..stated.range.end, message, Some(actual.evidence))
     }
@@ -131,6 +132,8 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
         && is_brief
         // Outside a short entry, a minimum tells since when a feature exists.
         && (!stated.is_minimum || is_listed && document[document.whole_lines(range.clone())].chars().nth(100).is_none())
+        // It tells where something came from.
+        && !document[0..range.start].ends_with(" from ")
         && !ends_a_longer_name(page, name)
         && !names.within(&sentence).iter().any(is_other_version)
         && stance::is_asserted(document, &range)

@@ -19,7 +19,7 @@ pub fn locked(project: &Project, ecosystem: Ecosystem, name: &str) -> Rc<Vec<Loc
         Ecosystem::JavaScript => &["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"],
         Ecosystem::Python => &["uv.lock", "poetry.lock", "pdm.lock"],
         Ecosystem::Rust => &["Cargo.lock"],
-        Ecosystem::Go => &[],
+        Ecosystem::Go | Ecosystem::Other => &[],
     };
     project.files.memo(&format!("{ecosystem:?} {name} {}", project.root), || {
         named(project, names).iter().flat_map(|(path, document)| entries(path, document, name)).collect()

@@ -23,6 +23,8 @@ pub enum Ecosystem {
     Python,
     Rust,
     Go,
+    /// Its manifests are only searched for a few versions.
+    Other,
 }
 
 pub type File = (Rc<str>, Rc<Document>);

@@ -1,8 +1,8 @@
-//! The versions of Node.js, Python, Rust, Go and package managers that the repository asks for.
+//! The versions of Node.js, Python, Rust, Go, package managers and a few frameworks that the repository asks for.
 
 use super::manifests::Manifests;
 use super::{named, place_of, values};
-use crate::version::Requirement;
+use crate::version::{Requirement, Version};
 use analysis::project::Project;
 use markdown::Document;
 use std::ops::Range;
@@ -34,6 +34,32 @@ const KEYS: [(&str, &str, &str, &str); 14] = [
     ("edition", "/package/edition", "=", ""),
     ("edition", "/workspace/package/edition", "=", ""),
 ];
+
+const JVM_BUILDS: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml"];
+
+/// A framework, the files that have its version, and the letters right before that number, in lower case.
+const MARKS: [(&str, &[&str], &str); 3] = [
+    (
+        "spring-boot",
+        JVM_BUILDS,
+        "springboot springbootversion springframeworkbootversion bootstarterparentartifactidversion",
+    ),
+    ("kotlin", JVM_BUILDS, "kotlin kotlinversion kotlinjvmversion kotlinandroidversion kotlingradleplugin"),
+    ("laravel", &["composer.json"], "laravelframework"),
+];
+
+/// The dotted numbers after one of `marks`, each with its operator.
+fn marked<'a>(text: &'a str, marks: &'a str) -> impl Iterator<Item = &'a str> {
+    let mut letters = String::new();
+    text.split(['"', '\'', '<', '>', ':', '\n']).map(str::trim).filter_map(move |piece| {
+        if piece.contains('.') && Version::read(piece.trim_start_matches(['^', '~'])).is_some() {
+            let before = std::mem::take(&mut letters);
+            return marks.split(' ').any(|mark| before.ends_with(mark)).then_some(piece);
+        }
+        letters.extend(piece.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()));
+        None
+    })
+}
 
 pub fn declared(project: &Project, runtime: &str) -> Rc<Vec<Declared>> {
     project.files.memo(&format!("{runtime} {}", project.root), || {
@@ -72,6 +98,11 @@ pub fn declared(project: &Project, runtime: &str) -> Rc<Vec<Declared>> {
             let channel = values.pointer("/toolchain/channel").filter(|_| runtime == "rust").map(|it| ("channel", it));
             if let Some((key, value)) = channel.or(values["tools"].get(runtime).map(|it| (runtime, it))) {
                 add(&path, &document, key, value.as_str().unwrap_or(""), "=");
+            }
+        }
+        for (_, files, marks) in MARKS.iter().filter(|(name, ..)| *name == runtime) {
+            for (path, document) in named(project, files) {
+                marked(document.text(), marks).take(8).for_each(|number| add(&path, &document, number, number, "="));
             }
         }
         for manifest in &Manifests::of(project).all {

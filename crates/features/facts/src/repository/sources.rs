@@ -47,6 +47,7 @@ pub fn has_code_in(project: &Project, ecosystem: Ecosystem) -> bool {
         Ecosystem::Python => &["py", "ipynb"],
         Ecosystem::Rust => &["rs"],
         Ecosystem::Go => &["go"],
+        Ecosystem::Other => &[],
     };
     let is_code = |file: &Rc<str>| path::extension(file).is_some_and(|it| extensions.contains(&it));
     let search = || HasCode(project.files.tree(&project.root).files.iter().any(is_code));
