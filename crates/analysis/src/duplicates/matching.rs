@@ -229,11 +229,10 @@ fn is_convincing(a: Located, b: Located, verdict: Verdict, placement: Placement)
     let loosest = match placement {
         Placement::Apart => return false,
         _ if verdict == Verdict::Contradiction => {
-            return placement == Placement::SameSubject
-                && !(same_file && on_demand)
-                && !are_converse([a.text(), b.text()])
-                && !either(&|each| ["[x]", "[X]"].iter().any(|tick| each.text().starts_with(tick)))
-                && !(same_section && have_other_labels([a.text(), b.text()]));
+            let is_done = either(&|each| ["[x]", "[X]"].iter().any(|tick| each.text().starts_with(tick)));
+            let texts = [a.text(), b.text()];
+            let may_agree = is_done || same_file && on_demand || same_section && have_other_labels(texts);
+            return placement == Placement::SameSubject && !may_agree && !are_converse(texts);
         }
         // A procedure says a short thing again at each step where it matters.
         _ if same_file && on_demand && !same_section && (fewest_keys < 8 && placement != Placement::SameSubject) => {
