@@ -51,13 +51,13 @@ const MARKS: [(&str, &[&str], &str); 3] = [
 /// The dotted numbers after one of `marks`, each with its operator.
 fn marked<'a>(text: &'a str, marks: &'a str) -> impl Iterator<Item = &'a str> {
     let mut letters = String::new();
-    text.split(['"', '\'', '<', '>', ':', '\n']).map(str::trim).filter_map(move |piece| {
+    text.split(['"', '\'', '<', '>', ':', '\n']).map(str::trim).filter(move |piece| {
         if piece.contains('.') && Version::read(piece.trim_start_matches(['^', '~'])).is_some() {
             let before = std::mem::take(&mut letters);
-            return marks.split(' ').any(|mark| before.ends_with(mark)).then_some(piece);
+            return marks.split(' ').any(|mark| before.ends_with(mark));
         }
         letters.extend(piece.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()));
-        None
+        false
     })
 }
 
