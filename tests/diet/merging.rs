@@ -365,16 +365,6 @@ fn a_doubtful_move_is_made_alone_but_not_at_the_risk_of_a_far_larger_one() {
 }
 
 #[test]
-fn a_list_that_loses_the_items_which_repeat_the_manifest_says_where_they_are() {
-    let manifest = r#"{"dependencies": {"react": "^19.0.0", "zustand": "^5.0.0", "zod": "^4.0.0", "axios": "^1.0.0"}}"#;
-    let list = "- **Framework**: React 19\n- **State management**: Zustand 5\n- **Validation**: Zod 4\n\
-                - **HTTP client**: Axios 1\n- Our own router, since the usual ones leak memory here\n";
-    let files =
-        slimmed(&format!("# App\n\n## Tech stack\n\n{list}\n## Releasing\n\nSTEPS\n//- package.json\n{manifest}\n"));
-    assert!(file(&files, "CLAUDE.md").contains("\n\n- For the rest, see `package.json`.\n- Our own router"), "{files}");
-}
-
-#[test]
 fn source_code_that_a_sentence_imports_is_left_to_its_owner() {
     let code: String = (0..200).map(|n| format!("def step{n}(value):\n    return value + {n}\n")).collect();
     let with = |line: &str| slimmed(&format!("# App\n\nBe brief.\n\n{line}\n//- steps.py\n{code}"));

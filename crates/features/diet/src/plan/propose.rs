@@ -96,11 +96,10 @@ fn draft(project: &Project, context: &Context, is_pressed: bool, consent: &Conse
         }
         steps.push(step);
     }
-    let mut noted = FxHashSet::default();
     for repeated in repeated.iter().take(MAX_CUTS) {
         let (leaving, lines) = (moving.entry(&repeated.source.real).or_default(), repeated.lines());
         if leaving.iter().all(|other| other.end <= lines.start || lines.end <= other.start) {
-            steps.push(repeated.step(&mut noted));
+            steps.push(repeated.step());
             leaving.push(lines);
         }
     }

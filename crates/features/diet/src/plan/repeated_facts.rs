@@ -4,10 +4,7 @@ use super::rulings::Ruled;
 use super::{Step, Verdict, mirrors};
 use crate::moves::{Cut, Source};
 use facts::Repeat;
-use markdown::StatementKind;
-use rustc_hash::FxHashSet;
 use std::ops::Range;
-use std::rc::Rc;
 
 /// A shorter run of lines is not worth a step for someone to read.
 const FEWEST_TOKENS: usize = 15;
@@ -45,31 +42,15 @@ impl Repeated<'_> {
         self.repeat.lines.clone()
     }
 
-    /// `noted` are the lists that say already where their other items are.
-    pub fn step(&self, noted: &mut FxHashSet<(Rc<str>, usize)>) -> Step {
+    pub fn step(&self) -> Step {
         let Self { source, repeat: Repeat { lines, reason, see } } = self;
-        let section = source.document.section_at(lines.start);
         Step {
             verdict: Verdict::Delete,
             tokens: source.tokens(lines),
             reason: (*reason).to_owned(),
             see: Some(see.clone()),
-            wording: self.note().filter(|_| noted.insert((source.real.clone(), section))),
             mirrors: mirrors::holding(source, &[&source.document[lines.clone()]]),
             ..Step::keeping(source, lines)
         }
-    }
-
-    /// In place of several items of a list, whose others would pass for all of it.
-    fn note(&self) -> Option<String> {
-        let Self { source, repeat: Repeat { lines, see, .. } } = self;
-        let (statements, own) = (source.document.statements(), source.statements(lines));
-        let is_item = |at: usize| statements.get(at).is_some_and(|it| matches!(it.kind, StatementKind::Item { .. }));
-        let is_part = own.len() > 1 && is_item(own.start) && (is_item(own.start.wrapping_sub(1)) || is_item(own.end));
-        is_part.then(|| {
-            let marker = &source.document[lines.start..statements[own.start].range.start];
-            let path = source.pointer_to(&source.project.locate(see));
-            marker.to_owned() + &source.phrases_at(lines.clone()).word("see-others").replace("{path}", &path)
-        })
     }
 }
