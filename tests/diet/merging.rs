@@ -380,3 +380,19 @@ fn a_repeated_pointer_is_no_duplicate_to_delete() {
     );
     assert_eq!(file(&slimmed(&text), "CLAUDE.md").matches(line).count(), 2);
 }
+
+#[test]
+fn a_list_that_loses_the_items_which_repeat_the_manifest_says_where_they_are() {
+    let manifest = r#"{"dependencies": {"react": "^19.0.0", "zustand": "^5.0.0", "zod": "^4.0.0", "axios": "^1.0.0"}}"#;
+    let list = "- **Framework**: React 19\n- **State management**: Zustand 5\n- **Validation**: Zod 4\n\
+                - **HTTP client**: Axios 1\n- Our own router, since the usual ones leak memory here\n";
+    let files =
+        slimmed(&format!("# App\n\n## Tech stack\n\n{list}\n## Releasing\n\nSTEPS\n//- package.json\n{manifest}\n"));
+    assert!(file(&files, "CLAUDE.md").contains("\n\n- For the rest, see `package.json`.\n- Our own router"), "{files}");
+}
+
+#[test]
+fn a_noun_in_ing_is_not_made_a_condition() {
+    let files = pressed(&heavy(&format!("## Routing tables for widgets\n\n{}", modules("src"))));
+    assert!(files.contains("agent-docs/") && !files.contains("when routing"), "{files}");
+}

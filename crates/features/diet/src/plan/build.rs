@@ -1,6 +1,6 @@
 //! From steps to a Change. Steps that share a destination are built together, as a bundle.
 
-use super::{Method, Step, Verdict, description, mirrored, reworded, settings};
+use super::{Method, Step, Verdict, description, mirrored, repeated_facts, reworded, settings};
 use crate::moves::destination::Names;
 use crate::moves::{Cut, Source, demote};
 use crate::{convert_import, moves};
@@ -160,6 +160,7 @@ fn change(project: &Project, steps: &[&Step], sources: &Sources, names: &mut Nam
             let (lines, text) = match first.wording.as_deref().map(str::trim_end).filter(|wording| !wording.is_empty())
             {
                 Some(wording) => (lines, [wording, ending].concat()),
+                None if let Some(note) = repeated_facts::note(source, &lines, first) => (lines, note + ending),
                 None => demote::fitted(source, lines, ""),
             };
             change.rewrite(&source.real, &source.document, lines, &text);

@@ -4,6 +4,7 @@ use super::rulings::Ruled;
 use super::{Step, Verdict, mirrors};
 use crate::moves::{Cut, Source};
 use facts::Repeat;
+use markdown::StatementKind;
 use std::ops::Range;
 
 /// A shorter run of lines is not worth a step for someone to read.
@@ -53,4 +54,18 @@ impl Repeated<'_> {
             ..Step::keeping(source, lines)
         }
     }
+}
+
+/// What takes the place of several items that a `step` deletes from a list, whose others would pass for all of it.
+pub fn note(source: &Source, lines: &Range<usize>, step: &Step) -> Option<String> {
+    let see = source.project.locate(step.see.as_deref().filter(|see| !markdown::is_document(see))?);
+    let (statements, own) = (source.document.statements(), source.statements(lines));
+    let is_item = |at: usize| statements.get(at).is_some_and(|it| it.kind == StatementKind::Item { numbered: false });
+    let is_part = own.len() > 1 && is_item(own.start) && (is_item(own.start.wrapping_sub(1)) || is_item(own.end));
+    let is_evidence = source.project.files.exists(&see) && source.project.is_committed(&see);
+    (is_part && is_evidence && base::path::is_within(&see, &source.project.root)).then(|| {
+        let marker = &source.document[lines.start..statements[own.start].range.start];
+        marker.to_owned()
+            + &source.phrases_at(lines.clone()).word("see-others").replace("{path}", &source.pointer_to(&see))
+    })
 }

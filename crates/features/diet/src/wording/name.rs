@@ -1,5 +1,6 @@
 //! Headings as names: for a pointer to quote, and for a file.
 
+use super::cues;
 use super::heading::{Heading, Need, Topic};
 use base::ranges::starting_in;
 use language::lists::wording::{BACKGROUND, EMPTY, GENRE, LEXICON, PRONOUN, SENTENCE_WORD, STEP};
@@ -66,12 +67,17 @@ pub fn without_genre(name: &str) -> &str {
 
 /// Whether a pointer can say it as a task: "Adding a provider", "How to sign a build" or 新增渠道.
 pub fn is_task(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    let opens_with_verb = lower.starts_with("how to ") || lower.split(' ').next().is_some_and(|it| it.ends_with("ing"));
-    let heading = Heading::read(name);
-    stands_alone(name)
-        && (heading.own_words > 0 || matches!(lower.split(' ').nth(1), Some("a" | "an" | "the" | "new")))
-        && if name.is_ascii() { opens_with_verb } else { is_noun(name) && heading.topic.is_some_and(Topic::is_job) }
+    let (lower, heading) = (name.to_lowercase(), Heading::read(name));
+    // "Working agreement" is none, so a word in -ing needs the word lists or the next word to show that it is a verb.
+    let is_verb = match lower.split(' ').collect::<Vec<_>>()[..] {
+        ["how", "to", _, _, ..] | ["working", "with" | "on", _, ..] => true,
+        [verb, "a" | "an" | "the" | "new", _, ..] => verb.ends_with("ing"),
+        _ if name.is_ascii() => {
+            lower.split(' ').next().is_some_and(|it| it.ends_with("ing")) && cues::opens_with_task(name)
+        }
+        _ => heading.own_words > 0 && is_noun(name) && heading.topic.is_some_and(Topic::is_job),
+    };
+    is_verb && stands_alone(name)
 }
 
 /// "When the build hangs" says by itself when it applies, and "When to use it" doesn't.

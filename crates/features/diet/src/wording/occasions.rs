@@ -58,7 +58,7 @@ impl Occasions {
         }
         let clauses = all.stocks.len() + usize::from(!all.subjects.is_empty()) + usize::from(!all.tasks.is_empty());
         match sections {
-            _ if clauses <= CLAUSES && all.subjects.len() + all.tasks.len() <= NAMES && unspoken * 5 <= bytes => all,
+            _ if clauses <= CLAUSES && all.subjects.len() + all.tasks.len() <= NAMES && unspoken * 8 <= bytes => all,
             [section] => Self::entry(document, *section),
             _ => Self::default(),
         }
@@ -113,7 +113,8 @@ impl Occasions {
 
     /// Adds a section's `own` and those of its parts. Returns the bytes that none of them speaks for.
     fn gather(&mut self, document: &Document, section: usize, own: Self, is_spoken_for: bool) -> usize {
-        let is_spoken_for = is_spoken_for || !own.is_empty();
+        let is_spoken_for = is_spoken_for
+            || !own.is_empty() && (own.stocks != [TOOLING] || document.children(section).next().is_none());
         let is_survey = own.stocks.iter().all(|stock| SURVEYS.contains(stock));
         let is_closed = own.names_its_own() || own.is_log();
         let mut unspoken = if is_spoken_for { 0 } else { document.sections()[section].range.len() };

@@ -98,7 +98,7 @@ impl Subject<'_> {
 
     /// "When adding a route or adding a job", where each of the headings says when it applies.
     fn doing(&self, headings: Vec<String>) -> Option<String> {
-        let task = |name: &String| Some(Subject { name, ..*self }.as_task(true)?.strip_prefix("when ")?.to_owned());
+        let task = |name: &String| Some(Subject { name, ..*self }.own_heading()?.strip_prefix("when ")?.to_owned());
         match headings.iter().map(task).collect::<Option<Vec<_>>>() {
             Some(tasks) if !tasks.is_empty() => Some(format!("when {}", self.phrases.alternatives(&tasks))),
             _ => self.involving(headings),
@@ -193,10 +193,6 @@ impl Subject<'_> {
 
     /// "When the build hangs", "How to add a provider" and "Adding a provider" say by themselves when they apply.
     fn own_heading(&self) -> Option<String> {
-        self.as_task(false)
-    }
-
-    fn as_task(&self, is_known_task: bool) -> Option<String> {
         let words: Vec<String> = self.name.split(' ').map(in_running_case).collect();
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let is_fit = self.phrases.language() == Language::English && !self.name.contains(':');
@@ -213,7 +209,7 @@ impl Subject<'_> {
             [verb, "a" | "an" | "the" | "new", _, ..] if verb.ends_with("ing") => {
                 Some(format!("when {}", words.join(" ")))
             }
-            [verb, _, ..] if (is_task || is_known_task) && verb.ends_with("ing") && !words.contains(&"&") => {
+            [verb, _, ..] if is_task && verb.ends_with("ing") && !words.contains(&"&") => {
                 Some(format!("when {}", words.join(" ")))
             }
             _ => None,
