@@ -14,7 +14,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 sys.path.append(str(HERE.parent / "rules"))
 
-from references import download  # noqa: E402
+from references import download
 
 
 @dataclass(frozen=True)

@@ -396,3 +396,11 @@ fn a_noun_in_ing_is_not_made_a_condition() {
     let files = pressed(&heavy(&format!("## Routing tables for widgets\n\n{}", modules("src"))));
     assert!(files.contains("agent-docs/") && !files.contains("when routing"), "{files}");
 }
+
+#[test]
+fn a_section_that_has_grown_back_moves_again_but_a_second_one_for_the_same_occasion_stays() {
+    let pointer = "## Releasing\n\nRead `old.md` when preparing a release.\n\n";
+    let with = |between: &str| slimmed(&heavy(&format!("{pointer}{between}{}//- old.md\nHi.\n", steps("job", 30))));
+    assert!(!file(&with(""), "CLAUDE.md").contains("job30.conf"));
+    assert_eq!(with("## Naming\n\nBe plain.\n\n## Release process\n\n"), "");
+}

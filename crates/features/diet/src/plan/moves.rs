@@ -1,7 +1,7 @@
 //! Which situational sections share a document, and by which method they leave.
 
 use super::rulings::{DOCUMENT_TOKENS, Depth, Outcome, Ruled, Ruling, STANDALONE_TOKENS};
-use super::{Lines, Method, Step, Verdict};
+use super::{Lines, Method, Step, Verdict, choice};
 use crate::moves::destination::Names;
 use crate::moves::label::{self, Label};
 use crate::moves::{Cut, Source, examples, residue, restated, scoped_rule, standing};
@@ -12,7 +12,6 @@ use std::ops::Range;
 
 /// A shorter tree of folders helps every session find its way.
 const TREE_TOKENS: usize = 400;
-const TREE_MERIT: f32 = 0.85;
 /// A shorter example costs little more than the line that would point to it.
 const EXAMPLE_TOKENS: usize = 200;
 /// Less is a note and no document, however many tokens its script takes.
@@ -51,16 +50,17 @@ impl Group<'_> {
         &self.0[0].0.source.real
     }
 
-    /// Whether its file has a pointer with this stock phrase.
+    /// Whether the rest of its file has a pointer with this stock phrase.
     pub fn is_pointed_to_already(&self, stock: &str) -> bool {
-        let Cut { source, lines, .. } = &self.0[0].0;
-        source.document.text().contains(source.phrases_at(lines.clone()).stock(stock))
+        let (Cut { source, lines, .. }, end) = (&self.0[0].0, self.0[self.0.len() - 1].0.lines.end);
+        let (text, phrase) = (source.document.text(), source.phrases_at(lines.clone()).stock(stock));
+        text[..lines.start].contains(phrase) || text[end..].contains(phrase)
     }
 
-    /// That of its weakest part.
+    /// That of its weakest part. A tree that leaves a section is a sure move.
     pub fn merit(&self) -> f32 {
         let merit = |(_, ruling): &(Cut, &Ruling)| {
-            if let Outcome::Moves { merit, .. } = ruling.outcome { merit } else { TREE_MERIT }
+            if let Outcome::Moves { merit, .. } = ruling.outcome { merit } else { choice::SURE }
         };
         self.0.iter().map(merit).fold(1.0, f32::min)
     }
@@ -90,7 +90,8 @@ impl Group<'_> {
         let chapter = document.chapter(sections.start).map(|it| Occasions::in_place(document, it));
         // Entries that have no chapter over them open alike: "Session 7", "Fixed: …".
         let opening = |section: usize| source.heading_text(section).split([' ', ':', '：']).next();
-        let beside = [sections.start.saturating_sub(1), end].into_iter().filter(|it| *it < document.sections().len());
+        let beside =
+            sections.start.checked_sub(1).into_iter().chain([end]).filter(|it| *it < document.sections().len());
         let mut beside =
             beside.map(|it| std::iter::successors(Some(it), |it| document.chapter(*it)).last().unwrap_or(it));
         self.only_stock() == Some(HISTORY) && beside.any(|it| opening(it) == opening(sections.start))
