@@ -605,3 +605,49 @@ fn bare_names_in_a_map_or_of_a_host() {
     check("missing-path", &with_source(map, "//- plan.md"), &["…Info: chapters/ does not exist"]);
     check("missing-path", &with_source("Settings: `fly.toml`", ""), &["…Info: fly.toml does not exist"]);
 }
+
+#[test]
+fn generic_patterns_claim_nothing() {
+    let under = |heading: &str| with_source(&format!("## {heading}\n\n### Stack\n\n- React 17"), "");
+    check("stale-fact", &under("Patterns"), &["…Warning: React 17"]);
+    for heading in ["Generic patterns", "通用模式", "跨專案筆記", "汎用パターン"] {
+        check("stale-fact", &under(heading), &[]);
+    }
+    for heading in ["React 17 generic patterns", "React 17 通用模式", "React 17 汎用パターン"] {
+        check("stale-fact", &with_source(&format!("## {heading}"), ""), &[]);
+    }
+}
+
+#[test]
+fn quotes_for_a_special_string_are_no_style() {
+    let styled = |line: &str| with_source(&format!("## TypeScript style\n\n- {line}"), "");
+    check("stale-fact", &styled("Text takes double quotes"), &["…Warning"]);
+    for line in [
+        "Text with an apostrophe takes double quotes",
+        "含撇号的文本用双引号",
+        "アポストロフィを含む文はダブルクォート",
+    ] {
+        check("stale-fact", &styled(line), &[]);
+    }
+}
+
+#[test]
+fn a_template_leaves_folders_to_be_filled() {
+    let drawn = |title: &str, last: &str| {
+        let tree = format!("```\nsrc/\n├── app/\n├── lib/\n├── hooks/\n└── {last}\n```");
+        with_source(&tree, &format!("//- README.md\n# {title}"))
+    };
+    for title in ["Shop Template", "商店模板", "店のテンプレート"] {
+        check("stale-fact", &drawn(title, "mail/"), &["…Info"]);
+    }
+    check("stale-fact", &drawn("Shop Template", "mail.ts"), &["…Warning"]);
+    check("stale-fact", &drawn("Template engine", "mail/"), &["…Warning"]);
+}
+
+#[test]
+fn a_layout_may_be_named_after_an_older_version() {
+    for heading in ["Django 3 layout", "Django 3 的结构", "Django 3 の構成"] {
+        check("stale-fact", &with_source(&format!("- Django 5.1\n\n## {heading}"), ""), &[]);
+        check("stale-fact", &with_source(&format!("## {heading}"), ""), &["…Django 3 is not"]);
+    }
+}

@@ -390,3 +390,27 @@ fn npm_needs_run_and_composer_has_scripts() {
     check("missing-script", &with("`composer run dev`"), &["…no composer.json has the script \"dev\""]);
     check("missing-script", &with("`composer lint`, `composer install`"), &[]);
 }
+
+#[test]
+fn a_dated_entry_of_a_history_gives_a_suggestion() {
+    let under = |headings: &str| format!("# Shop\n\n{headings}\n\nSee `app/jobs/bill.py`.");
+    for headings in ["## History\n### 2024-03-09: billing", "## 变更历史 2024/3/9", "## 開発の歴史\n### 2024年3月9日"]
+    {
+        in_shop(&under(headings), &["…Info"]);
+    }
+    for headings in ["## Jobs (2024-03-09)", "## History\n### Ports 2024-80-81"] {
+        in_shop(&under(headings), &["…Warning"]);
+    }
+}
+
+#[test]
+fn a_counter_in_a_name_is_a_placeholder() {
+    in_shop("See `app/jobs/partNN-run.py` and `app/jobs/stepXX.py`.", &[]);
+    in_shop("See `app/jobs/kNN.py` and `app/jobs/cuDNN.py`.", &["…Warning", "…Warning"]);
+}
+
+#[test]
+fn a_folder_in_other_capitals_gives_a_suggestion() {
+    in_shop("- `app/Jobs/`: the workers", &["…Info"]);
+    in_shop("- `app/tasks/`: the workers", &["…Warning"]);
+}

@@ -20,6 +20,7 @@ const FILLED_AT_RUN_TIME: &str = "data output outputs uploads downloads cache ba
     worktrees debug";
 const TEMPLATES: &str = "template templates assets fixtures __fixtures__ testdata";
 const SAMPLES: &str = "template example sample fixture testdata starter scaffold archive";
+const STARTERS: &str = "template starter boilerplate 模板 範本 脚手架 テンプレート 雛形";
 const PLANS: &str = "plan roadmap proposal todo backlog";
 const RECORDS: &str = "changelog history archive archived archives";
 const UNKEPT: &str = "taskmaster .taskmaster openspec .specify .bmad-core _bmad bmad vendor third_party archive";
@@ -45,6 +46,7 @@ pub fn is_placeholder(written: &str) -> bool {
         || written.to_lowercase().contains("path/to")
         || written.split(is_gap).chain(spaced.split(is_gap)).any(|word| is_among(STAND_INS, word))
         || written.split(is_gap).any(|word| ["X", "Y", "N", "NN", "vN", "vX", "NAME"].contains(&word) || word.starts_with("YYYY"))
+        || written.split(is_gap).any(ends_in_a_counter)
         || written
             .split('/')
             .map(path::stem)
@@ -53,6 +55,21 @@ pub fn is_placeholder(written: &str) -> bool {
         || is_among("file name example topic feature bar", stem.split('.').next().unwrap_or(stem))
         // `AGENTS.md/CLAUDE.md` is a choice of two.
         || written.contains(".md/")
+}
+
+/// `partNN` and `stepXX`, unlike `CNN` and `cuDNN`. `kNN` has too short a stem.
+fn ends_in_a_counter(word: &str) -> bool {
+    let stem = word.trim_end_matches(['N', 'X']);
+    let is_counter = ["NN", "NNN", "NNNN", "XX", "XXX"].contains(&&word[stem.len()..]);
+    is_counter && stem.len() > 1 && stem.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// Whether the README's title calls the project a template, whose users fill its folders.
+pub(crate) fn is_template(project: &Project) -> bool {
+    let Ok(readme) = project.files.read(&path::join(&project.root, "README.md")) else { return false };
+    let title = readme.sections().iter().map(|it| readme.ending(it.heading.clone(), 200)).find(|it| !it.is_empty());
+    let title = title.unwrap_or_default().trim_end_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    STARTERS.split(' ').any(|word| title.ends_with(word))
 }
 
 /// `app/posts/[id]/` is the very name of a folder, unlike `app/[feature]/`.

@@ -18,7 +18,7 @@ pub use repeats::{Repeat, repeats};
 pub use repository::manifests::is_dependency;
 pub use repository::scripts::{Defined, package_lacks, script_names};
 pub use repository::sources::is_written;
-pub use stance::{is_in_long_statement, is_set_aside};
+pub use stance::{is_in_dated_entry, is_in_long_statement, is_set_aside};
 
 use agents::context::{Entry, Role};
 use analysis::project::Project;

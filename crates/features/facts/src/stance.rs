@@ -88,6 +88,23 @@ pub fn is_set_aside(document: &Document, offset: usize) -> bool {
     })
 }
 
+/// Under a dated heading of a history or a plan, which tells how things stood on that day.
+pub fn is_in_dated_entry(document: &Document, offset: usize) -> bool {
+    let above = document.statement_at(offset).into_iter().flat_map(|at| document.above(at));
+    let mut headings = above.filter(|it| it.kind == AboveKind::Heading);
+    headings.any(|it| has_date(document.ending(it.range, REACH))) && is_set_aside(document, offset)
+}
+
+/// `2024-03-09`, `2024/3/9` or `2024年3月9日`.
+fn has_date(text: &str) -> bool {
+    text.split(|c: char| !c.is_ascii_digit() && !"-/年月".contains(c)).any(|word| {
+        let mut numbers = word.split(['-', '/', '年', '月']).filter(|it| !it.is_empty());
+        [2000..=2099, 1..=12, 1..=31]
+            .iter()
+            .all(|range| numbers.next().and_then(|it| it.parse::<u16>().ok()).is_some_and(|it| range.contains(&it)))
+    })
+}
+
 /// "Status: planned", which speaks for the section that it opens.
 fn is_unbuilt_status(document: &Document, statement: usize) -> bool {
     let text = document.statements().get(statement).map(|it| &document[it.range.clone()]).filter(|it| it.len() < REACH);

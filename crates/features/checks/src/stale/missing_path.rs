@@ -43,6 +43,8 @@ proposals.
 - A rule gives it among patterns such as `types/{name}.ts`.
 - Its main file is in a sub-folder that holds only documents, other than `docs/`.
 - It stands among the steps for adding something, or in the running text of an imported document.
+- It is a folder that differs only in capitals.
+- It stands in a dated entry of a history or a plan.
 - Most of the folders that the file names are yet to be made.
 - Someone else publishes the text: a skill, or a framework's `<name-guidelines>` block.
 - The same file, or one that it mirrors, has the same fault already.

@@ -14,9 +14,14 @@ pub fn may_have_a_reason(project: &Project, entry: &Entry, mention: &Mention, ab
     let (document, written) = (&entry.document, mention.path.as_str());
     expected::is_published_skill(project, &entry.real)
         || unmarked::is_aliased(document, mention)
+        || facts::is_in_dated_entry(document, mention.range.start)
         || match (&absence.moved, mention.form) {
             (Some(_), MentionForm::Link) => false,
             (None, MentionForm::Link) => Wording::around(document, &mention.range).is_doubted,
+            // As in a drawn tree, a folder in other capitals is still found by its reader.
+            (Some(moved), _) if !absence.is_file && moved.eq_ignore_ascii_case(&path::join(&project.root, written)) => {
+                true
+            }
             // People leave out that level.
             (Some(moved), _) => moved.replace("/src/", "/").ends_with(written.trim_end_matches('/')),
             (None, _) => {

@@ -14,9 +14,9 @@ those. Versions, package managers, dependencies, test runners and formatter sett
 lockfiles and settings of JavaScript, Python, Rust and Go, and a drawn tree against the disk. So are the versions of Spring Boot, Kotlin and Laravel. A well-known library, or a \
 name spelled like a package, is also looked for in the source, if that is at most 2,500 files.
 
-History, goals, examples and a table's \"Not\" column are passed, and so is whatever holds for any package of the repository. \
+History, goals, examples, generic patterns, quotes for a special string and a table's \"Not\" column are passed, and so is whatever holds for any package of the repository. \
 Skills, commands and sub-agents are not checked. It is a suggestion when a version differs only in the third \
-number or within the manifest's range, for \"no tests\" where there are some, for a template's bare `src/` and `tests/`, for a listed minimum that a manifest contradicts, when a library may belong to another system or to one not yet built, for a rule's tree that has `...` or lacks only folders, for a \
+number or within the manifest's range, for \"no tests\" where there are some, for a template's bare `src/` and `tests/`, for folders in a project whose README calls it a template, for a listed minimum that a manifest contradicts, when a library may belong to another system or to one not yet built, for a rule's tree that has `...` or lacks only folders, for a \
 tree whose root is gone or whose folders all lie deeper, for a fixture, and for a file that only a folder's note names.
 
 Fix: *Say what the repository has*, wherever the file states the fact.",

@@ -42,6 +42,7 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
     let is_filled_at_run_time = |node: usize| {
         std::iter::once(node).chain(drawing.nodes[node].parent).any(|at| expected::is_filled_at_run_time(&places[at]))
     };
+    let is_template = std::cell::LazyCell::new(|| expected::is_template(project));
     let contradiction = |(index, place): (usize, &String)| {
         let node = &drawing.nodes[index];
         let name = &document[node.name.clone()];
@@ -88,8 +89,8 @@ fn missing(page: &Page, drawing: &Drawing, searches: &mut usize) -> Vec<Contradi
         let is_minor = is_sketch
             // Tests write into their fixtures.
             || path::below(place, page.base).is_some_and(|it| it.contains("fixtures/"))
-            // A rule lays down folders that are made when first needed.
-            || !page.is_main && !is_file
+            // A rule lays down folders that are made when first needed. So does a template.
+            || !is_file && (!page.is_main || *is_template)
             || skips_source_folder(page, place)
             || last == index && has_alias(page, place)
             || !page.is_main

@@ -126,6 +126,13 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
         document[other.range.clone()].eq_ignore_ascii_case(written)
             && other.version.as_ref().is_some_and(|it| it.version != stated.version)
     };
+    // A project keeps "the Rails 6 structure" after it has moved on, and says so.
+    let is_kept_layout = || {
+        let after = document.text()[range.end..].trim_start_matches([' ', 'の', '的']);
+        let after = after[..after.floor_char_boundary(16)].to_lowercase();
+        ["structure", "layout", "结构", "結構", "構造", "構成"].iter().any(|it| after.starts_with(it))
+            && names.0.iter().take(MAX_SUSPECTS).any(is_other_version)
+    };
     // A story or a workaround runs longer than a statement of fact.
     let is_brief = is_listed || sentence.len() < 200;
     is_version
@@ -134,6 +141,7 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
         && (!stated.is_minimum || is_listed && document[document.whole_lines(range.clone())].chars().nth(100).is_none())
         // It tells where something came from.
         && !document[0..range.start].ends_with(" from ")
+        && !is_kept_layout()
         && !ends_a_longer_name(page, name)
         && !names.within(&sentence).iter().any(is_other_version)
         && stance::is_asserted(document, &range)
