@@ -3,6 +3,8 @@
 use agents::context::{Entry, Role};
 use analysis::project::Project;
 use base::path;
+use language::lists::facts::{LEXICON, STARTER};
+use language::units;
 use std::borrow::Cow;
 
 const OUTPUTS: &str = "dist build out target node_modules coverage tmp temp .tmp .cache .next .nuxt .turbo .venv venv \
@@ -20,7 +22,6 @@ const FILLED_AT_RUN_TIME: &str = "data output outputs uploads downloads cache ba
     worktrees debug";
 const TEMPLATES: &str = "template templates assets fixtures __fixtures__ testdata";
 const SAMPLES: &str = "template example sample fixture testdata starter scaffold archive";
-const STARTERS: &str = "template starter boilerplate 模板 範本 脚手架 テンプレート 雛形";
 const PLANS: &str = "plan roadmap proposal todo backlog";
 const RECORDS: &str = "changelog history archive archived archives";
 const UNKEPT: &str = "taskmaster .taskmaster openspec .specify .bmad-core _bmad bmad vendor third_party archive";
@@ -68,8 +69,8 @@ fn ends_in_a_counter(word: &str) -> bool {
 pub(crate) fn is_template(project: &Project) -> bool {
     let Ok(readme) = project.files.read(&path::join(&project.root, "README.md")) else { return false };
     let title = readme.sections().iter().map(|it| readme.ending(it.heading.clone(), 200)).find(|it| !it.is_empty());
-    let title = title.unwrap_or_default().trim_end_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-    STARTERS.split(' ').any(|word| title.ends_with(word))
+    let title = title.unwrap_or_default().trim_end_matches(|c: char| !c.is_alphanumeric());
+    LEXICON.find_among(title, &units::all(title), STARTER).of(STARTER).any(|word| word.range.end == title.len())
 }
 
 /// `app/posts/[id]/` is the very name of a folder, unlike `app/[feature]/`.

@@ -3,7 +3,7 @@
 use super::Source;
 use super::source::block;
 use crate::model::Readings;
-use crate::wording::cues;
+use crate::wording::{cues, is_own_pointer};
 use analysis::protection;
 use base::ranges::{merged, overlaps, starting_in};
 use base::script::{is_han, is_kana};
@@ -25,7 +25,13 @@ impl Firm {
         let (document, duties) = (&source.document, &Readings::of(&source.document).duties);
         let mut passages: Vec<Range<usize>> = Vec::new();
         for (at, statement) in document.statements().iter().enumerate() {
-            if duties[at] >= DUTY && passages.last().is_none_or(|last| last.end <= statement.range.start) {
+            let is_ours = || {
+                starting_in(document.mentions(), &statement.range, |it| it.range.start)
+                    .iter()
+                    .any(|path| is_own_pointer(document, &path.range))
+            };
+            if duties[at] >= DUTY && !is_ours() && passages.last().is_none_or(|last| last.end <= statement.range.start)
+            {
                 passages.push(passage(document, at));
             }
         }

@@ -9,7 +9,8 @@ use crate::version::{Requirement, Version};
 use crate::{Page, stance};
 use base::path;
 use base::text::excerpt;
-use language::lists::facts::VERSION;
+use language::lists::facts::{ARRANGEMENT, LEXICON, VERSION};
+use language::units;
 use markdown::StatementKind;
 
 pub enum Verdict {
@@ -129,8 +130,8 @@ fn is_claim(page: &Page, names: &Names, name: &Name, stated: &Stated) -> bool {
     // A project keeps "the Rails 6 structure" after it has moved on, and says so.
     let is_kept_layout = || {
         let after = document.text()[range.end..].trim_start_matches([' ', 'の', '的']);
-        let after = after[..after.floor_char_boundary(16)].to_lowercase();
-        ["structure", "layout", "结构", "結構", "構造", "構成"].iter().any(|it| after.starts_with(it))
+        let after = &after[..after.floor_char_boundary(16)];
+        LEXICON.find_among(after, &units::all(after), ARRANGEMENT).opens_with(ARRANGEMENT)
             && names.0.iter().take(MAX_SUSPECTS).any(is_other_version)
     };
     // A story or a workaround runs longer than a statement of fact.
