@@ -68,9 +68,9 @@ pub fn leaves_scraps(source: &Source, lines: &Range<usize>) -> bool {
         || !rules.iter().all(|rule| is_plain_rule(document, *rule))
 }
 
-/// A doubtful item that forbids nothing is mostly a description, which looks lost without its list.
+/// A doubtful bullet that forbids nothing is mostly a description, which looks lost without its list.
 pub fn is_plain_rule(document: &Document, rule: usize) -> bool {
-    let is_paragraph = document.statements()[rule].kind == StatementKind::Paragraph;
+    let is_bullet = document.statements()[rule].kind == StatementKind::Item { numbered: false };
     wording::reads_alone(document, rule)
-        && (is_paragraph || denies(document.text_of(rule)) || protection::level(document, rule) == Level::Protected)
+        && (!is_bullet || denies(document.text_of(rule)) || protection::level(document, rule) == Level::Protected)
 }
