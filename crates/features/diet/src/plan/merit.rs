@@ -35,7 +35,8 @@ pub fn of(
     };
     let hides_rule = !is_read_first && source.statements(lines).filter(is_free).any(is_rule);
     let is_plain_job = heading.topic.is_some_and(|topic| {
-        topic.need == Need::Rare && Some(topic) == occasions.topic() && heading.own_words <= 1 && !heading.is_compound
+        let is_said = Some(topic) == occasions.topic() && heading.own_words <= 1 || !occasions.tasks.is_empty();
+        topic.need == Need::Rare && is_said && !heading.is_compound
     });
     if is_plain_job && !hides_rule {
         return choice::SURE;
