@@ -135,7 +135,8 @@ pub fn of_section(document: &Document, index: usize) -> (Signs, Vec<Signs>) {
     let (mut all_words, mut statements) = (Vec::new(), Vec::new());
     for statement in section.statements.clone() {
         let [traits, words] = statement_keys(document, statement);
-        signs.extend(traits.iter().map(|key| (*key, size(statement) as f32 / bytes / 2.0)));
+        let share = size(statement) as f32 / bytes / 2.0;
+        signs.extend(traits.iter().map(|key| (*key, share)));
         all_words.extend_from_slice(&words);
         statements.push(traits.into_iter().map(|key| (key, 0.3)).chain(bag(words, 1.0)).collect());
     }

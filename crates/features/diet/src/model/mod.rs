@@ -36,18 +36,19 @@ impl Readings {
     pub fn of(document: &Document) -> Rc<Self> {
         document.derived(|| {
             let mut duties = Vec::new();
-            let read = |section| {
+            let read = |section: usize| {
                 let (signs, statements) = evidence::of_section(document, section);
-                duties.extend(statements.iter().map(|signs| chance(sums(signs)[DUTY])));
+                let own = &document.statements()[document.sections()[section].statements.clone()];
+                duties.extend(own.iter().zip(&statements).map(|(statement, signs)| match statement.kind {
+                    StatementKind::Paragraph | StatementKind::Item { .. } => chance(sums(signs)[DUTY]),
+                    _ => 0.0,
+                }));
                 let sums = sums(&signs);
                 let odds: [f32; TRIGGERS.len()] = std::array::from_fn(|at| sums[DUTY + 1 + at].exp());
                 let all: f32 = odds.iter().sum();
                 Reading { spare: chance(sums[SPARE]), chances: odds.map(|odds| odds / all) }
             };
             let sections = (0..document.sections().len()).map(read).collect();
-            for (duty, statement) in duties.iter_mut().zip(document.statements()) {
-                *duty *= f32::from(matches!(statement.kind, StatementKind::Paragraph | StatementKind::Item { .. }));
-            }
             Self { sections, duties }
         })
     }

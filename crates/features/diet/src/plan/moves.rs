@@ -65,22 +65,21 @@ impl Group<'_> {
         self.0.iter().map(merit).fold(1.0, f32::min)
     }
 
-    fn takes(&self, cut: &Cut, ruling: &Ruling) -> bool {
-        let (own, last) = (bond(&self.0[0].0, self.0[0].1), self.0[self.0.len() - 1].1);
+    /// Whether a `ruling` whose cut has the bond `other` can join it.
+    fn takes(&self, other: Bond, ruling: &Ruling) -> bool {
+        let ((first, first_ruling), last) = (&self.0[0], self.0[self.0.len() - 1].1);
         let has_room = || {
             let sections: Vec<usize> =
                 self.0.iter().map(|(_, it)| *it).chain([ruling]).map(|it| it.sections.start).collect();
             self.0.iter().map(|(_, it)| it.tokens).sum::<usize>() < DOCUMENT_TOKENS
                 && self.0.len() < SHARED
-                && !Occasions::of(&cut.source.document, &sections).is_empty()
+                && !Occasions::of(&first.source.document, &sections).is_empty()
         };
-        own == bond(cut, ruling)
-            && match own {
-                Bond::Examples => true,
-                // A section that left from afar would vanish without a trace.
-                _ if last.sections.end != ruling.sections.start => false,
-                _ => own == Bond::Stock(HISTORY) || has_room(),
-            }
+        // A section that left from afar would vanish without a trace.
+        let is_near = other == Bond::Examples || last.sections.end == ruling.sections.start;
+        is_near
+            && other == bond(first, first_ruling)
+            && (matches!(other, Bond::Examples | Bond::Stock(HISTORY)) || has_room())
     }
 
     /// A log or a numbered procedure goes whole or not at all.
@@ -142,7 +141,8 @@ pub fn groups<'a>(file: &'a Ruled<'a>) -> Vec<Group<'a>> {
             None => None,
         };
         let Some(cut) = cut else { continue };
-        match groups.iter_mut().rev().take(SHARED).find(|group| group.takes(&cut, ruling)) {
+        let own = bond(&cut, ruling);
+        match groups.iter_mut().rev().take(SHARED).find(|group| group.takes(own, ruling)) {
             Some(group) => group.0.push((cut, ruling)),
             None => groups.push(Group(vec![(cut, ruling)])),
         }
@@ -159,6 +159,9 @@ pub fn groups<'a>(file: &'a Ruled<'a>) -> Vec<Group<'a>> {
 }
 
 fn bond(cut: &Cut, ruling: &Ruling) -> Bond {
+    if cut.method == Method::Examples {
+        return Bond::Examples;
+    }
     let (source, document, section) = (cut.source, &cut.source.document, ruling.sections.start);
     // Numbered sections keep their headings, and each heading needs a pointer of its own.
     let is_whole = ruling.outcome.bar().is_some() && ruling.label.is_none();
@@ -168,10 +171,11 @@ fn bond(cut: &Cut, ruling: &Ruling) -> Bond {
         && name::listable(&name::of(source.heading_text(section))).is_some()
         && source.held().within(cut.lines.clone()).next().is_none();
     // Some parts of a chapter would leave a hole in it, so each of those keeps its heading.
+    if !can_share || document.chapter(section).is_some() {
+        return Bond::Alone(cut.lines.start);
+    }
     let own = Occasions::of(document, &[section]);
     match own.only_stock() {
-        _ if cut.method == Method::Examples => Bond::Examples,
-        _ if !can_share || document.chapter(section).is_some() => Bond::Alone(cut.lines.start),
         Some(stock) => Bond::Stock(stock),
         None if own.is_job() && own.stocks.is_empty() && ruling.tokens < STANDALONE_TOKENS => Bond::Tasks,
         None => Bond::Alone(cut.lines.start),

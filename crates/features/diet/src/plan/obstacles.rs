@@ -15,39 +15,38 @@ use std::ops::Range;
 /// A section that has a pointer of ours has been slimmed before, and must have grown back this much.
 const REGROWN_TOKENS: usize = 400;
 
-pub struct Obstacles<'a> {
-    pub source: &'a Source<'a>,
-    pub shapes: &'a Shapes,
-    pub ties: &'a Ties,
-}
-
-impl Obstacles<'_> {
-    /// What keeps `sections`, which are `lines`, from going as one.
-    pub fn first(&self, sections: &Range<usize>, lines: &Range<usize>, occasions: &Occasions) -> Option<&'static str> {
-        let (source, shape) = (self.source, self.shapes.sum(sections.clone()));
-        let elsewhere = self.shapes.sum(0..source.document.sections().len()).routine_commands - shape.routine_commands;
-        Some(if has_broken_fences(&source.document, sections) {
-            "Its code fences don't pair up, so it may be part of an example."
-        } else if shape.imports > 0 {
-            "It imports a file, which has verdicts of its own."
-        } else if shape.routine_commands > elsewhere && occasions.topic().is_none_or(|it| it.need != Need::Rare) {
-            "It holds everyday commands."
-        } else if shape.signposts > 0 && shape.tokens < REGROWN_TOKENS * sections.len() {
-            "It has been slimmed already."
-        } else if shape.pointing * 2 > shape.bytes {
-            "It is mostly pointers already."
-        } else if self.ties.hold(source, sections, lines) {
-            "A sentence says that it stands above, below or in this file."
-        } else if standing::buries_duty(source, lines) {
-            "It lays down a duty, which an agent would not know to look up."
-        } else if sections.clone().skip(1).any(|part| source.is_cited(part, lines)) {
-            "Links lead to its parts, whose headings would stay behind empty."
-        } else if leaves_scraps(source, lines) {
-            "It has lines that must stay resident, and they need the text around them."
-        } else {
-            return None;
-        })
-    }
+/// What keeps `sections`, which are `lines`, from going as one.
+pub fn first(
+    source: &Source,
+    shapes: &Shapes,
+    ties: &Ties,
+    sections: &Range<usize>,
+    lines: &Range<usize>,
+    occasions: &Occasions,
+) -> Option<&'static str> {
+    let shape = shapes.sum(sections.clone());
+    let elsewhere = shapes.sum(0..source.document.sections().len()).routine_commands - shape.routine_commands;
+    Some(if has_broken_fences(&source.document, sections) {
+        "Its code fences don't pair up, so it may be part of an example."
+    } else if shape.imports > 0 {
+        "It imports a file, which has verdicts of its own."
+    } else if shape.routine_commands > elsewhere && occasions.topic().is_none_or(|it| it.need != Need::Rare) {
+        "It holds everyday commands."
+    } else if shape.signposts > 0 && shape.tokens < REGROWN_TOKENS * sections.len() {
+        "It has been slimmed already."
+    } else if shape.pointing * 2 > shape.bytes {
+        "It is mostly pointers already."
+    } else if ties.hold(source, sections, lines) {
+        "A sentence says that it stands above, below or in this file."
+    } else if standing::buries_duty(source, lines) {
+        "It lays down a duty, which an agent would not know to look up."
+    } else if sections.clone().skip(1).any(|part| source.is_cited(part, lines)) {
+        "Links lead to its parts, whose headings would stay behind empty."
+    } else if leaves_scraps(source, lines) {
+        "It has lines that must stay resident, and they need the text around them."
+    } else {
+        return None;
+    })
 }
 
 /// After a block inside a block, or a fence that was made a heading, code and prose have changed places.

@@ -1,10 +1,9 @@
 //! Whether each section of a file is needed in most work. In doubt it is.
 
-use super::obstacles::{self, Obstacles};
 use super::shape::{Shape, Shapes};
 use super::spare::{SURE_BAR, Spare};
 use super::ties::Ties;
-use super::{build, choice, imports, merit};
+use super::{build, choice, imports, merit, obstacles};
 use crate::moves::label::Label;
 use crate::moves::passages::Passage;
 use crate::moves::{Source, passages};
@@ -210,7 +209,7 @@ impl Reader<'_> {
             return Err(format!("The last audit found it {figures}."));
         }
         let occasions = Label::of(source, std::slice::from_ref(&lines)).subject().occasions();
-        if let Some(obstacle) = (Obstacles { source, shapes, ties }).first(&sections, &lines, &occasions) {
+        if let Some(obstacle) = obstacles::first(source, shapes, ties, &sections, &lines, &occasions) {
             return Err(obstacle.to_owned());
         }
         let is_cold = self.audited(sections.start, Status::Cold).is_some();

@@ -58,11 +58,14 @@ impl Subject<'_> {
         named.into_iter().map(quoted).collect()
     }
 
+    fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.parts.iter().flat_map(|part| starting_in(self.document.statements(), part, |it| it.range.start))
+    }
+
     /// Whether it shows where things are: most of its statements open with a path.
     pub(super) fn is_map(&self) -> bool {
         let document = self.document;
-        let statements =
-            self.parts.iter().flat_map(|part| starting_in(document.statements(), part, |it| it.range.start));
+        let statements = self.statements();
         let listed: Vec<&Statement> = statements
             .filter(|it| !matches!(it.kind, StatementKind::Heading(_) | StatementKind::TableHeader))
             .take(SAMPLED)
@@ -90,8 +93,7 @@ impl Subject<'_> {
     /// The commands that its shell blocks are about, everyday ones aside.
     pub(super) fn commands(&self) -> Vec<String> {
         let document = self.document;
-        let statements =
-            self.parts.iter().flat_map(|part| starting_in(document.statements(), part, |it| it.range.start));
+        let statements = self.statements();
         let blocks = statements.filter(|it| it.kind == StatementKind::Code).map(|it| &document[it.range.clone()]);
         let lines = blocks.filter(|block| fence::is_shell(block) && !fence::language(block).is_empty());
         let lines = lines.flat_map(fence::lines).filter(|line| !cues::is_routine_command(line));

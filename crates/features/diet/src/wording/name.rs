@@ -152,8 +152,8 @@ pub fn contents(document: &Document, parts: &[Range<usize>], own: &str) -> Vec<S
     let has_title = named.len() > 1 && named[1..].iter().all(|(level, _)| *level > named[0].0);
     named.drain(..usize::from(has_title));
     named.retain(|(_, name)| !own.ends_with(name));
-    let deepest = named.iter().map(|(level, _)| *level).min();
-    named.retain(|(level, name)| Some(*level) <= deepest && (stands_alone(name) || is_sentence(name)));
+    let top = named.iter().map(|(level, _)| *level).min();
+    named.retain(|(level, name)| Some(*level) <= top && (stands_alone(name) || is_sentence(name)));
     let mut names: Vec<String> = Vec::new();
     for name in named.iter().filter_map(|(_, name)| listable(name)).map(str::to_owned) {
         names.extend((!names.contains(&name)).then_some(name));

@@ -123,10 +123,8 @@ impl Phrases {
     }
 
     /// Several conditions as one.
-    pub(super) fn any_of(&self, mut conditions: Vec<String>) -> Option<String> {
-        let last = conditions.pop()?;
-        let others = conditions.join(self.word("between-when"));
-        Some(if others.is_empty() { last } else { self.either(&others, &last) })
+    pub(super) fn any_of(&self, conditions: impl IntoIterator<Item = String>) -> Option<String> {
+        conditions.into_iter().reduce(|first, second| self.either(&first, &second))
     }
 
     /// The stock phrase of a topic, or of everyday work.

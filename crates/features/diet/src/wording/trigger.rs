@@ -71,7 +71,7 @@ impl Subject<'_> {
         let (phrases, Occasions { stocks, subjects, tasks, entry, .. }) = (self.phrases, self.occasions());
         if let Some(entry) = entry {
             let own = self.own_heading().unwrap_or_else(|| phrases.frame("knowing", &entry));
-            return phrases.any_of([own].into_iter().chain(self.editing()).collect());
+            return phrases.any_of([own].into_iter().chain(self.editing()));
         }
         let is_one_thing = subjects.len() == 1 && stocks.is_empty() && tasks.is_empty();
         let mut commands = if stocks.contains(&TOOLING) { self.commands() } else { Vec::new() };
@@ -144,7 +144,7 @@ impl Subject<'_> {
                 stock("planning")
             }
             _ if is_general && (heading.is_manner || heading.names_rules || heading.is_essential) => stock("coding"),
-            Some(topic) => diet::LEXICON.wording(topic.name, self.phrases.language()).to_owned(),
+            Some(topic) => self.phrases.stock(topic.name).to_owned(),
             None => {
                 return routine.map(str::to_owned).or_else(|| self.own_heading()).or_else(|| self.own_clause());
             }
